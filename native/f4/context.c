@@ -10,6 +10,7 @@
 #endif
 
 enum { ALIGNMENT = 64, SPARE = 8, HUGE_PAGE = 1 << 21 };
+enum { STACK_BYTES = 1 << 21 }; /* the default can be as small as 128 KiB */
 enum { WORK_BETWEEN_CHECKS = 1 << 22, WORK_FOR_A_SLICE = 1 << 18 };
 
 typedef struct {
@@ -167,11 +168,15 @@ void f4_parallel(f4_context *c, size_t workers, void (*job)(void *, size_t), voi
 {
     task tasks[F4_MAX_THREADS];
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     c->lock = &lock;
     for (size_t i = workers; i--;) {
         tasks[i] = (task){.context = c, .job = job, .data = data, .worker = i};
-        tasks[i].started = i && !pthread_create(&tasks[i].thread, NULL, perform, &tasks[i]);
+        tasks[i].started = i && !pthread_create(&tasks[i].thread, &attributes, perform, &tasks[i]);
     }
+    pthread_attr_destroy(&attributes);
     for (size_t i = 0; i < workers; i++) {
         if (tasks[i].started)
             pthread_join(tasks[i].thread, NULL);

@@ -1,7 +1,10 @@
 """The native F4 against Singular, msolve and exhaustive search, and at its limits."""
 
+import platform
 import random
 import signal
+import subprocess
+import sys
 from dataclasses import replace
 from functools import cache
 from itertools import count, product
@@ -326,6 +329,22 @@ def test_the_engine_can_stop_at_any_check(threads):
         else:
             break
     assert last > len(system.polynomials) + 10
+
+
+SMALL_STACKS = """
+import ctypes, mqsig
+libc, attributes = ctypes.CDLL(None), ctypes.create_string_buffer(256)
+libc.pthread_attr_init(attributes)
+assert libc.pthread_attr_setstacksize(attributes, ctypes.c_size_t(128 * 1024)) == 0
+assert libc.pthread_setattr_default_np(attributes) == 0
+F = mqsig.QuadraticMap.random(2, n=22, m=22, seed=1)
+assert mqsig.solve(F - F([1] * 22), solver="f4", threads=2).solutions
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="it sets the default through glibc")
+def test_threads_do_not_depend_on_the_default_stack_size():
+    subprocess.run([sys.executable, "-c", SMALL_STACKS], check=True, timeout=60)
 
 
 def test_ctrl_c_stops_a_step_and_spoils_only_that_basis():
