@@ -44,6 +44,19 @@ def substitute(
     return list(map(restricted, polynomials))
 
 
+def modulo_field_equations(field: FiniteField, f: Polynomial, c: int) -> Polynomial:
+    """Return the remainder of f by x^c - x, for every variable x.
+
+    >>> modulo_field_equations(FiniteField(3), {(4, 0): 1, (2, 0): 2, (3, 1): 1}, 3)
+    {(1, 1): 1}
+    """
+    reduced = {u: a for u, a in f.items() if max(u, default=0) < c}
+    for u in f.keys() - reduced.keys():
+        w = tuple(e and 1 + (e - 1) % (c - 1) for e in u)
+        reduced[w] = int(field.add(field.array([f[u]]), field.array([reduced.get(w, 0)]))[0])
+    return {u: a for u, a in reduced.items() if a}
+
+
 def from_sage(polynomials: Any) -> tuple[FiniteField, int, list[Polynomial]]:
     """Return the field, the number of variables and the terms of polynomials or of an ideal."""
     field, ring, terms = from_sage_with_ring(polynomials)

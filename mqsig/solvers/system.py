@@ -83,8 +83,12 @@ class System:
         return replace(self, exponent=exponent, unasked=False)
 
     def in_its_ring(self) -> "System":
-        """Return the system with a Boolean ring's own field equations, whatever was asked for."""
-        return self.ideal() if self.boolean else self
+        """Return the system reduced by its field equations. A Boolean ring always has its own."""
+        given = self.ideal() if self.boolean else self
+        if not (c := given.exponent):
+            return given
+        reduced = (polynomials.modulo_field_equations(self.field, f, c) for f in self.polynomials)
+        return replace(given, polynomials=tuple(filter(None, reduced)))
 
     def under(self, order: str | None) -> "System":
         """Return the system in a ring with another term order, if one is named."""

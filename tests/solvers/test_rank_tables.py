@@ -6,7 +6,7 @@ from math import comb
 import pytest
 
 from mqsig import LimitReached, QuadraticMap, lab, sage
-from mqsig.solvers import hilbert_function, macaulay_matrix, macaulay_ranks
+from mqsig.solvers import degree_of_regularity, hilbert_function, macaulay_matrix, macaulay_ranks
 from tests.helpers import variables
 
 
@@ -15,7 +15,8 @@ def test_the_hilbert_function_counts_sages_standard_monomials(q, field_equations
     x = variables(q, "u, v, w, z")
     f, g = QuadraticMap.random(q, n=4, m=2, seed=1).polynomials(x[0].parent())
     system = [f, g, x[0] * x[1] * x[2] + x[3], x[0] * x[1] + 1]
-    tops = [h.homogeneous_components()[h.degree()] for h in system]
+    equations = [y**q - y for y in x if field_equations == "q"]
+    tops = [h.homogeneous_components()[h.degree()] for h in (h.reduce(equations) for h in system)]
     ideal = f.parent().ideal(tops + [y**q for y in x if field_equations == "q"])
     expected = [len(ideal.normal_basis(d)) for d in range(7)]
     assert hilbert_function(system, 6, field_equations=field_equations) == expected
@@ -89,6 +90,15 @@ def test_both_are_measurements(tmp_path):
 def test_a_boolean_ring_brings_its_field_equations():
     a, b, c, _ = sage.BooleanPolynomialRing(4, "x").gens()
     assert hilbert_function([a * b + c], 4) == [1, 4, 5, 2, 0]
+
+
+def test_polynomials_are_reduced_by_the_field_equations_first():
+    for _, y, z in variables(2, "x, y, z"), sage.BooleanPolynomialRing(3, "x").gens():
+        system, options = [y**2 + 1, y * z + 1, z**2 + z], {"field_equations": "q"}
+        assert hilbert_function(system, 3, **options) == [1, 2, 1, 0]
+        assert [x.rank for x in macaulay_ranks(system, 3, **options)] == [0, 1, 2, 1]
+    x, y = variables(3, "x, y")
+    assert degree_of_regularity([x**3 + y, y**3 - x], field_equations="q") == 1
 
 
 def test_a_vector_of_polynomials_is_a_system():

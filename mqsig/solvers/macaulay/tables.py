@@ -77,7 +77,8 @@ def hilbert_function(
 ) -> HilbertFunction:
     """Return the dimensions, up to that degree, of the quotient by the top-degree parts.
 
-    It takes what `mqsig.solve` takes. With field equations, x^q is among those parts.
+    It takes what `mqsig.solve` takes. With field equations, the polynomials are first reduced by
+    them, and x^q is among those parts.
 
     >>> from mqsig.sage import GF, PolynomialRing
     >>> x, y, z = PolynomialRing(GF(7), "x, y, z").gens()
