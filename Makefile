@@ -4,6 +4,8 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/installed
 PIP = $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+# Each process starts a Sage of its own, so many more would gain little.
+PYTEST = $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8
 
 .PHONY: reproduce notebooks test test-slow test-very-slow sanitize lint install clean
 
@@ -21,14 +23,14 @@ notebooks: $(INSTALLED)
 		--ContentsManager.pre_save_hook=mqsig.explorer.saving.keep_reminder $(JUPYTER_FLAGS)
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(PYTEST) --dist worksteal
 
 test-slow: $(INSTALLED)
 	$(PIP) --quiet jupyterlab playwright
-	$(BIN)/python -m pytest -m "slow and not very_slow"
+	$(PYTEST) --dist loadgroup -m "slow and not very_slow"
 
 test-very-slow: $(INSTALLED)
-	$(BIN)/python -m pytest -m very_slow
+	$(PYTEST) --dist loadgroup -m very_slow
 
 sanitize: $(INSTALLED)
 	PYTHON=$(BIN)/python .ci/sanitize

@@ -72,10 +72,7 @@ class _Checks:
 
     def reject(self, verdicts: list[bool], fault: str) -> None:
         # With few possible hash values, some wrong signatures are right by chance.
-        tiny = False
-        if isinstance(self.scheme, HashAndSign):
-            P = self.pk.quadratic_map
-            tiny = P.finite_field.q**P.m < 2**24
+        tiny = isinstance(self.scheme, HashAndSign) and self.scheme.count_targets(self.pk) < 2**24
         self.require(not (all(verdicts) if tiny else any(verdicts)), fault)
 
     def malformed_signatures(self) -> None:

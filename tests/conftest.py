@@ -1,4 +1,5 @@
 import gc
+import threading
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def collect_only_in_the_main_thread(phase, details):
+    """PARI crashes if another thread frees its objects, and xdist and Playwright each run one."""
+    if threading.get_ident() != threading.main_thread().ident:
+        (gc.freeze if phase == "start" else gc.unfreeze)()
+
+
+gc.callbacks.append(collect_only_in_the_main_thread)
 
 
 def pytest_addoption(parser):

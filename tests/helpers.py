@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pytest
 
 import mqsig
 from mqsig import sage
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.symmetric.randomness import choose_rng, random_codes
 from mqsig.cli import main
+from mqsig.params import catalogue
 from mqsig.solvers import exhaustive
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -19,6 +21,18 @@ DATA = ROOT / "tests" / "data"
 def published(table):
     """Return the rows of a paper's table or figure."""
     return json.loads((DATA / "published_figures.json").read_text())[table]
+
+
+def quick_and_slow(names):
+    """Return named sets as cases. Only toys, and each family and variant's smallest, are quick."""
+    entries, smallest = list(map(catalogue.lookup, names)), {}
+    for entry in sorted(entries, key=lambda entry: entry.params.expanded_bytes):
+        kind = [getattr(entry.params, x, None) for x in ("family", "variant", "expansion", "round")]
+        smallest.setdefault(entry.name if entry.status.startswith("toy") else tuple(kind), entry)
+    return [
+        pytest.param(entry.name, marks=[] if entry in smallest.values() else pytest.mark.slow)
+        for entry in entries
+    ]
 
 
 def binary_field(modulus):

@@ -10,7 +10,7 @@ import pytest
 from tests.helpers import ROOT
 from tests.lab_helpers import read_csv
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("install")]
 
 
 def call(*command, **options):

@@ -198,6 +198,10 @@ class HashAndSign(Scheme[P]):
         encoded = hasattr(self, "encoding_class")
         return self.encoding.point_values.field if encoded else pk.quadratic_map.finite_field
 
+    def count_targets(self, pk: Any) -> int:
+        """Return q^m, the number of values that the public map can be asked to take."""
+        return self._field_of(pk).q ** self._target(pk, b"", bytes(self.salt_bytes)).shape[-1]
+
     def _given_salt(self, salt: bytes | None) -> bytes:
         salt = bytes(self.salt_bytes) if salt is None else as_bytes("a salt", salt)
         if len(salt) != self.salt_bytes:

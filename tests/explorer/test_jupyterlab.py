@@ -1,6 +1,5 @@
 """Nothing that JupyterLab offers is dead or stale: kernels, links, progress and the explorer."""
 
-import gc
 import importlib.util
 import json
 import os
@@ -14,7 +13,7 @@ import mqsig
 from tests.helpers import ROOT
 from tests.jupyterlab import HEIGHT, Lab, code, markdown, serve, wait_for
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("jupyterlab")]
 
 
 @pytest.fixture(scope="module")
@@ -25,12 +24,8 @@ def shared_lab(tmp_path_factory):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {missing}")
     from playwright.sync_api import sync_playwright
 
-    gc.disable()  # asyncio may watch Playwright from a thread, where a collection would crash PARI
-    try:
-        with serve(tmp_path_factory.mktemp("jupyter")) as server, sync_playwright() as playwright:
-            yield Lab(playwright.chromium.launch(executable_path=shutil.which("chromium")), server)
-    finally:
-        gc.enable()
+    with serve(tmp_path_factory.mktemp("jupyter")) as server, sync_playwright() as playwright:
+        yield Lab(playwright.chromium.launch(executable_path=shutil.which("chromium")), server)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from mqsig import sage
 from mqsig.cli import main
 from mqsig.schemes import Entry, HashAndSign, Parameters, PublicKey, SecretKey
 from mqsig.testing import check_scheme
-from tests.helpers import ROOT
+from tests.helpers import ROOT, quick_and_slow
 
 TOYS = [f"uov:q={q},n=11,m=5" for q in (2, 3, 4, 9, 16, 31, 131, 256, 512, 65521, 3**12)]
 TOYS += [f"uov:q={q},n=5,m=2" for q in (65537, 2**61 - 1, 2**70, 65537**2)]
@@ -23,23 +23,26 @@ TOYS += [f"uov:q=16,n=8,m=3,variant={variant}" for variant in ("pkc", "pkc-skc")
 TOYS += [
     f"bac-uov:q={q},V=4,O=2,ell={ell},r={r}"
     for q, ell, r in [
-        *((2, 3, 1), (2, 4, 5), (2, 2, 70), (3, 1, 1), (3, 3, 2), (4, 3, 3), (7, 7, 1), (9, 2, 2)),
+        *((2, 3, 1), (2, 4, 5), (3, 1, 1), (3, 3, 2), (4, 3, 3), (7, 7, 1), (9, 2, 2)),
         *((16, 2, 1), (251, 3, 2), (256, 2, 1), (256, 2, 3), (257, 2, 2), (65537, 2, 2)),
     ]
 ]
+TOYS += [pytest.param("bac-uov:q=2,V=4,O=2,ell=2,r=70", marks=pytest.mark.slow)]
 
 
-def named_set(entry):
-    """Sets with large keys take seconds each, and DualModeMS's up to minutes."""
-    if entry.params.family == "dualmode":
-        return pytest.param(entry.name, marks=[pytest.mark.slow, pytest.mark.very_slow])
-    return pytest.param(
-        entry.name, marks=[pytest.mark.slow] * (entry.params.expanded_bytes > 2**22)
-    )
-
-
-@pytest.mark.parametrize("name", list(map(named_set, mqsig.named_sets())))
+@pytest.mark.parametrize(
+    "name", quick_and_slow(x for x in mqsig.named_sets() if x.params.family != "dualmode")
+)
 def test_named_set(name):
+    check_scheme(name)
+
+
+@pytest.mark.slow
+@pytest.mark.very_slow
+@pytest.mark.parametrize(
+    "name", [x.name for x in mqsig.named_sets() if x.params.family == "dualmode"]
+)
+def test_named_set_that_takes_minutes(name):
     check_scheme(name)
 
 

@@ -6,10 +6,9 @@ import json
 import pytest
 
 import mqsig
-from tests.helpers import DATA
+from tests.helpers import DATA, quick_and_slow
 
 KNOWN = json.loads((DATA / "hfev_answers.json").read_text())["sets"]
-QUICK = "GeMSS128", "Inner.DualModeMS128"
 _NIST = mqsig.NistDrbg(bytes(range(48)))
 SEEDS, MESSAGES = zip(*((_NIST(48), _NIST(33 * (i + 1))) for i in range(3)), strict=True)
 
@@ -29,10 +28,7 @@ def check(scheme, cases):
         assert scheme.verify_many(pk, [message, b"other"], [signature] * 2) == [True, False]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in KNOWN],
-)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
 def test_native_back_end(name):
     check(mqsig.scheme(name, "native"), KNOWN[name])
 

@@ -7,7 +7,7 @@ import pytest
 
 import mqsig
 from mqsig.schemes.files import kat
-from tests.helpers import DATA
+from tests.helpers import DATA, quick_and_slow
 
 KNOWN = json.loads((DATA / "known_answers.json").read_text())["sets"]
 
@@ -30,7 +30,7 @@ def digests(scheme, seed, message):
     return [hashlib.sha256(data).hexdigest() for data in answer(scheme, seed, message).values()]
 
 
-@pytest.mark.parametrize("name", KNOWN)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
 def test_native_back_end(name, cpu):
     scheme = mqsig.scheme(name, "native")
     assert [digests(scheme, *case) for case in inputs(name)] == KNOWN[name]["sha256"]
@@ -52,14 +52,7 @@ def test_sage_back_end(name):
     assert digests(mqsig.scheme(name, "sage"), *inputs(name)[2]) == KNOWN[name]["sha256"][2]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[] if name.startswith(("uov-Ip", "uov-Is")) else pytest.mark.slow)
-        for name in KNOWN
-        if "rsp_sha256" in KNOWN[name]
-    ],
-)
+@pytest.mark.parametrize("name", quick_and_slow(x for x in KNOWN if "rsp_sha256" in KNOWN[x]))
 def test_whole_nist_file(name):
     scheme, digest = mqsig.scheme(name), hashlib.sha256()
     for piece in kat.write(scheme, kat.standard_cases(scheme, 100)):

@@ -12,16 +12,16 @@ from mqsig.cli import main
 from mqsig.params.families.mayo import SETS, TAILS
 from mqsig.schemes.files import kat
 from mqsig.testing import check_scheme
-from tests.helpers import DATA
+from tests.helpers import DATA, quick_and_slow
 from tests.schemes import submissions
 
 KNOWN = json.loads((DATA / "mayo_known_answers.json").read_text())
 
 
-@pytest.mark.parametrize(("name", "known"), KNOWN["sets"].items())
-def test_known_answers(name, known, cpu):
-    submissions.check_cases(name, known, "native")
-    submissions.check_first_record(name, known)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN["sets"]))
+def test_known_answers(name, cpu):
+    submissions.check_cases(name, KNOWN["sets"][name], "native")
+    submissions.check_first_record(name, KNOWN["sets"][name])
 
 
 def test_sage_gives_a_published_answer_with_unusual_free_columns():

@@ -12,7 +12,7 @@ from mqsig.algebra.symmetric.randomness import choose_rng
 from mqsig.cli import main
 from mqsig.schemes.files import kat
 from mqsig.testing import check_scheme
-from tests.helpers import DATA
+from tests.helpers import DATA, quick_and_slow
 
 KNOWN = json.loads((DATA / "mqdss_known_answers.json").read_text())["sets"]
 TOYS = [f"mqdss:q={q},n=5,rounds=24" for q in (2, 3, 4, 9, 16, 31, 131, 256, 257, 512, 65521)]
@@ -36,7 +36,7 @@ def digests(scheme, count):
     return found
 
 
-@pytest.mark.parametrize("name", KNOWN)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
 def test_known_answers(name, cpu):
     expected = KNOWN[name]["sha256"]
     assert digests(mqsig.scheme(name, "native"), len(expected)) == expected

@@ -14,7 +14,7 @@ from mqsig.schemes.files import kat
 from mqsig.schemes.mqq.quasigroup import GF2, Quasigroup, rank, words
 from mqsig.schemes.mqq.sampling import sum_of_rotations
 from mqsig.testing import check_scheme
-from tests.helpers import DATA, random_array
+from tests.helpers import DATA, quick_and_slow, random_array
 
 KNOWN = json.loads((DATA / "mqq_known_answers.json").read_text())["sets"]
 TOYS = [
@@ -41,7 +41,7 @@ def bits(*elements):
     return np.unpackbits(np.array(elements, np.uint8))
 
 
-@pytest.mark.parametrize("name", KNOWN)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
 def test_known_answers(name):
     assert digests(mqsig.scheme(name, "native"), len(KNOWN[name])) == KNOWN[name]
 

@@ -10,16 +10,16 @@ from mqsig.algebra.bits.packing import pack
 from mqsig.params.families.qr_uov import SETS, TRINOMIALS
 from mqsig.schemes.qr_uov.ring import QuotientRing
 from mqsig.testing import check_scheme
-from tests.helpers import DATA
+from tests.helpers import DATA, quick_and_slow
 from tests.schemes import submissions
 
 KNOWN = json.loads((DATA / "qr_uov_known_answers.json").read_text())["sets"]
 
 
-@pytest.mark.parametrize(("name", "known"), KNOWN.items())
-def test_known_answers(name, known):
-    submissions.check_cases(name, known, "native")
-    submissions.check_first_record(name, known)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
+def test_known_answers(name):
+    submissions.check_cases(name, KNOWN[name], "native")
+    submissions.check_first_record(name, KNOWN[name])
 
 
 def test_both_twins_of_the_kernels(cpu):

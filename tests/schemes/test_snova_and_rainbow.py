@@ -11,7 +11,7 @@ from mqsig.cli import main
 from mqsig.schemes.files import kat
 from mqsig.schemes.snova.scheme import act
 from mqsig.testing import check_scheme
-from tests.helpers import DATA
+from tests.helpers import DATA, quick_and_slow
 from tests.schemes.submissions import check_cases, check_vector_files
 
 KNOWN = {
@@ -41,7 +41,7 @@ def test_every_named_set_has_known_answers():
     assert ours == KNOWN.keys()
 
 
-@pytest.mark.parametrize("name", KNOWN)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
 def test_native_back_end(name):
     check_cases(name, KNOWN[name], "native")
 
@@ -57,16 +57,7 @@ def test_sage_back_end(name):
     check_cases(name, KNOWN[name], "sage", slice(-1, None))
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(
-            name, marks=[pytest.mark.slow] * (name not in ("SNOVA-I-S", "SNOVA-25-8-16-3"))
-        )
-        for name in KNOWN
-        if "rsp_shake256" in KNOWN[name]
-    ],
-)
+@pytest.mark.parametrize("name", quick_and_slow(x for x in KNOWN if "rsp_shake256" in KNOWN[x]))
 def test_whole_nist_file(name):
     scheme = mqsig.scheme(name)
     text = b"".join(kat.write(scheme, kat.standard_cases(scheme, 100)))

@@ -12,7 +12,7 @@ from mqsig.algebra.bits.packing import pack
 from mqsig.params.families.vox import TRINOMIALS
 from mqsig.schemes.files import kat
 from mqsig.testing import check_scheme
-from tests.helpers import DATA, random_array
+from tests.helpers import DATA, quick_and_slow, random_array
 from tests.schemes.test_known_answers import digests
 
 KNOWN = json.loads((DATA / "vox_known_answers.json").read_text())["sets"]
@@ -28,7 +28,7 @@ def check_case(scheme, case):
     assert digests(scheme, seed, message) == case["sha256"]
 
 
-@pytest.mark.parametrize("name", KNOWN)
+@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
 def test_known_answers(name, cpu):
     for case in KNOWN[name]["cases"]:
         check_case(mqsig.scheme(name, "native"), case)
@@ -46,9 +46,7 @@ def test_known_answers_in_sage(name, number):
     check_case(mqsig.scheme(name, "sage"), KNOWN[name]["cases"][number])
 
 
-@pytest.mark.parametrize(
-    "name", ["VOX-I", "VOX-III", pytest.param("VOX-V", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("name", quick_and_slow(["VOX-I", "VOX-III", "VOX-V"]))
 def test_the_submitted_nist_file(name):
     scheme, known = mqsig.scheme(name), KNOWN[name]
     cases = (c for c in kat.standard_cases(scheme, 100) if c.count not in known["other_counts"])

@@ -67,7 +67,10 @@ def program(request):
 @pytest.mark.parametrize("field_equations", ["none", "q"])
 @pytest.mark.parametrize(
     ("q", "n", "m"),
-    [(2, 6, 6), (2, 4, 2), (3, 4, 4), (4, 3, 3), (5, 3, 2), (7, 3, 4), (9, 3, 3), (31, 3, 3)],
+    [
+        *((2, 6, 6), (2, 4, 2), (3, 4, 4), (4, 3, 3), (7, 3, 4), (9, 3, 3), (31, 3, 3)),
+        pytest.param(5, 3, 2, marks=pytest.mark.slow),  # a run of the solver for each branch
+    ],
 )
 def test_solutions_equal_exhaustive_search(solver, q, n, m, field_equations):
     field = finite_field(q)
@@ -227,7 +230,7 @@ def wait_for_solver(parent):
     raise TimeoutError("no solver started")
 
 
-def test_a_killed_solver_is_an_exception(program, second_thread):
+def test_a_killed_solver_is_an_exception(program):
     killer = threading.Thread(target=lambda: wait_for_solver(psutil.Process()).kill())
     killer.start()
     with pytest.raises(SolverError, match="stopped by a signal"):
