@@ -3,11 +3,12 @@
 import math
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -16,7 +17,9 @@ from mqsig.runtime import machine
 from mqsig.runtime.checks import quoted
 from mqsig.runtime.steps import Step
 
-TICK_SECONDS, GRACE_SECONDS = 0.05, 0.2
+TICK_SECONDS, GRACE_SECONDS = 0.01, 0.2
+GRACE_BYTES = 2**24
+"""Python and its libraries may grow by this much, whatever the computation needs."""
 
 
 class LimitReached(RuntimeError):
@@ -55,10 +58,6 @@ def _reached(trace: tuple[Step, ...]) -> str:
     return f", after finishing degree {max(step.degree for step in trace)}" if trace else ""
 
 
-class _Overdue(BaseException):
-    """No Exception, so that no library on its way up can take it for a failure of its own."""
-
-
 class Budget:
     """Seconds from now, and gigabytes (10^9 bytes). Memory defaults to 80% of what is free."""
 
@@ -66,6 +65,8 @@ class Budget:
         self.started = time.monotonic()
         self.timeout = math.inf if timeout is None else positive("timeout", timeout)
         self.memory_bytes = default_memory() if memory is None else 1e9 * positive("memory", memory)
+        self.taken_bytes = 0
+        """How much this process has grown while the budget is enforced."""
         self.on_check: Callable[[], None] = lambda: None
         """Called often while work goes on, which keeps a progress bar moving."""
         self.on_step: Callable[[Step], None] = lambda step: None
@@ -76,49 +77,32 @@ class Budget:
     def elapsed(self) -> float:
         return time.monotonic() - self.started
 
+    def seconds_left(self) -> float:
+        return self.timeout - self.elapsed()
+
     def share(self, seconds: float) -> "Budget":
         """Return a budget for one part of the work: that long, or what is left if that is less."""
         self.check()
-        left = max(self.timeout - self.elapsed(), 1e-6)
-        part = Budget(min(seconds, left), self.memory_bytes / 1e9)
+        part = Budget(min(seconds, max(self.seconds_left(), 1e-6)), self.memory_bytes / 1e9)
         part.on_check, part.on_step, part.on_degree = self.on_check, self.on_step, self.on_degree
         return part
 
     def check(self, memory_bytes: int = 0) -> None:
         """Raise LimitReached if time is up, or if that much memory is too much."""
         self.on_check()
-        if self.elapsed() > self.timeout:
-            raise self._out_of_time()
-        if memory_bytes > self.memory_bytes:
+        if self.seconds_left() < 0:
+            raise self.out_of_time()
+        if max(memory_bytes, self.taken_bytes) > self.memory_bytes:
             raise self.out_of_memory()
 
-    @contextmanager
-    def enforced(self) -> Iterator[None]:
-        """Hold the time limit also in Python code that never calls `check`, as Ctrl-C would.
+    def enforced(self) -> AbstractContextManager[None]:
+        """Hold both limits also in Python code that never calls `check`, as Ctrl-C would.
 
         The timer counts CPU time, because the alarm signal is Sage's. Whatever waits must check.
         """
-        if self.timeout == math.inf or threading.current_thread() is not threading.main_thread():
-            yield
-            return
+        return _Hold(self) if _in_main_thread() else nullcontext()
 
-        def tick(number: int, frame: FrameType | None) -> None:
-            # The grace lets a check come first, which knows the degree reached.
-            if self.elapsed() > self.timeout + GRACE_SECONDS and not _importing(frame):
-                raise _Overdue
-
-        outer_handler = signal.signal(signal.SIGVTALRM, tick)
-        outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, TICK_SECONDS, TICK_SECONDS)
-        try:
-            try:
-                yield
-            finally:
-                signal.setitimer(signal.ITIMER_VIRTUAL, *outer_timer)
-                signal.signal(signal.SIGVTALRM, outer_handler)
-        except _Overdue:
-            raise self._out_of_time() from None
-
-    def _out_of_time(self) -> LimitReached:
+    def out_of_time(self) -> LimitReached:
         return LimitReached(f"the time limit of {self.timeout:g} s was reached", "time")
 
     def out_of_memory(self) -> LimitReached:
@@ -126,11 +110,87 @@ class Budget:
         return LimitReached(f"the memory limit of {limit:.3g} GB was reached", "memory")
 
 
-def _importing(frame: FrameType | None) -> bool:
-    """Return whether a module is being imported. A Sage that is half imported stays broken."""
-    return any(
-        "importlib._bootstrap" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame)
-    )
+def enforced_budgets() -> list[Budget]:
+    """Return the budgets that the running code is under."""
+    return [hold.budget for hold in _holds] if _in_main_thread() else []
+
+
+def reserve(memory_bytes: int) -> None:
+    """Raise LimitReached if an enforced budget has no room for so many more bytes.
+
+    Call it before a large allocation, which the timer would notice only afterwards.
+    """
+    if memory_bytes > GRACE_BYTES // 4 and (budgets := enforced_budgets()):
+        _measure(importing=False)
+        for budget in budgets:
+            budget.check(budget.taken_bytes + memory_bytes)
+
+
+class _Overdue(BaseException):
+    """No Exception, so that no library on its way up can take it for a failure of its own."""
+
+    def __init__(self, budget: Budget, error: LimitReached) -> None:
+        self.budget, self.error = budget, error
+
+
+class _Hold:
+    """One `with budget.enforced()` block. The outermost runs the timer for all of them."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+
+    def __enter__(self) -> None:
+        self.handled = sys.exception()
+        self.start = self.seen = machine.resident_bytes()
+        if not _holds:
+            self._outer_handler = signal.signal(signal.SIGVTALRM, _tick)
+            self._outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, TICK_SECONDS, TICK_SECONDS)
+        _holds.append(self)
+
+    def __exit__(self, kind: object, stop: BaseException | None, frames: object) -> None:
+        _holds.pop()
+        if not _holds:
+            signal.setitimer(signal.ITIMER_VIRTUAL, *self._outer_timer)
+            signal.signal(signal.SIGVTALRM, self._outer_handler)
+        if isinstance(stop, _Overdue) and stop.budget is self.budget:
+            raise stop.error from None
+
+
+_holds: list[_Hold] = []
+os.register_at_fork(after_in_child=_holds.clear)  # a child has no timer, and its parent watches it
+
+
+def _tick(number: int, frame: FrameType | None) -> None:
+    """Stop the running code if it is past a limit, unless it must not be cut short."""
+    stack = [caller.f_code for caller, _ in traceback.walk_stack(frame)]
+    if _Hold.__enter__.__code__ in stack or _Hold.__exit__.__code__ in stack or not _holds:
+        return
+    # A check gets the first chance to stop the work, because it knows the degree reached.
+    full = [budget for budget in enforced_budgets() if budget.taken_bytes > budget.memory_bytes]
+    importing = any("importlib._bootstrap" in code.co_filename for code in stack)
+    _measure(importing=importing)
+    stopping = isinstance(sys.exception(), _Overdue | LimitReached | KeyboardInterrupt)
+    # A Sage that is half imported stays broken, and cleaning up may have children to kill.
+    if importing or (stopping and sys.exception() is not _holds[-1].handled):
+        return
+    for budget in enforced_budgets():
+        if budget.seconds_left() < -GRACE_SECONDS:
+            raise _Overdue(budget, budget.out_of_time())
+        if budget in full:
+            raise _Overdue(budget, budget.out_of_memory())
+
+
+def _measure(*, importing: bool) -> None:
+    """Charge each budget with the process's growth, but not with the libraries that it loads."""
+    resident = machine.resident_bytes()
+    for hold in reversed(_holds):  # of a budget's blocks, the outermost counts
+        hold.start += importing * (resident - hold.seen)
+        hold.seen = resident
+        hold.budget.taken_bytes = max(resident - hold.start - GRACE_BYTES, 0)
+
+
+def _in_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
 
 
 def default_memory() -> float:

@@ -3,7 +3,7 @@
 import os
 import platform
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import psutil
@@ -43,11 +43,28 @@ def free_bytes() -> int:
     for folder, limit, counted in _limited_groups(ROOT):
         used = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
         left.append(limit - int(used.get(counted, 0)))
-    # Where Slurm sets no control group, it watches the job and kills it.
-    per_cpu = _variable("SLURM_MEM_PER_CPU") * _variable("SLURM_CPUS_ON_NODE")
-    if megabytes := _variable("SLURM_MEM_PER_NODE") or per_cpu:
-        left.append((megabytes << 20) - psutil.Process().memory_info().rss)
+    if allocated := _slurm_bytes():  # where Slurm sets no control group, it watches and kills
+        left.append(allocated - psutil.Process().memory_info().rss)
     return max(min(left), 1)
+
+
+def memory_owner() -> str:
+    """Return whose memory that is. Processes of a machine that give one answer share it."""
+    if _slurm_bytes():
+        return f"Slurm job {_variable('SLURM_JOB_ID')}"
+    if groups := _limited_groups(ROOT):
+        folder, _, _ = min(reversed(groups), key=lambda group: group[1])
+        return f"control group {folder.stat().st_ino}"  # in a container, its path is always /
+    return "the machine"
+
+
+def resident_bytes() -> int:
+    """Return the memory that this process holds. Linux also tells which of it is only files."""
+    held = _process(os.getpid()).memory_info()
+    return held.rss - getattr(held, "shared", 0)
+
+
+_process = lru_cache(maxsize=1)(psutil.Process)
 
 
 def cores() -> int:
@@ -56,6 +73,11 @@ def cores() -> int:
 
     count = loky.cpu_count()
     return min(count, _variable("SLURM_CPUS_PER_TASK") or _variable("SLURM_CPUS_ON_NODE") or count)
+
+
+def _slurm_bytes() -> int:
+    per_cpu = _variable("SLURM_MEM_PER_CPU") * _variable("SLURM_CPUS_ON_NODE")
+    return (_variable("SLURM_MEM_PER_NODE") or per_cpu) << 20
 
 
 def _variable(name: str) -> int:

@@ -3,8 +3,8 @@
 import contextlib
 import ctypes
 import importlib
-import marshal
 import os
+import pickle
 import resource
 import signal
 import subprocess
@@ -75,7 +75,7 @@ class Child:
                 look(resident)
                 if status is not None:
                     return status
-                budget.check(resident)
+                budget.check(budget.taken_bytes + resident)
         except BaseException:
             self.kill()
             raise
@@ -124,7 +124,7 @@ def run(
 
 
 def call(name: str, function: Callable[[], Any], budget: Budget) -> Any:
-    """Return what a function gives in a forked copy of this process. It must be plain data.
+    """Return what a function gives in a forked copy of this process.
 
     The memory counted is what the copy, and any program that it starts, takes beyond our own.
     """
@@ -140,7 +140,7 @@ def call(name: str, function: Callable[[], Any], budget: Budget) -> Any:
         data = answer.read()
     if status or not data:
         raise _failure(name, status, data[:300].decode(errors="replace") or "it gave no answer")
-    return marshal.loads(data)
+    return pickle.loads(data)
 
 
 def _answer(function: Callable[[], Any], answer: IO[bytes], tie: Callable[[], object]) -> NoReturn:
@@ -151,7 +151,7 @@ def _answer(function: Callable[[], Any], answer: IO[bytes], tie: Callable[[], ob
         tie()
         if interfaces := sys.modules.get("sage.interfaces.quit"):
             interfaces.invalidate_all()  # their pipes are the parent's
-        answer.write(marshal.dumps(function()))
+        answer.write(pickle.dumps(function()))
         status = 0
     except BaseException as error:
         answer.write(f"{type(error).__name__}: {error}".encode(errors="replace"))

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
@@ -14,20 +16,23 @@ import pytest
 from mqsig import LimitReached, lab
 from mqsig.cli import main
 from mqsig.lab import Experiment
+from tests.helpers import ROOT
 from tests.lab_helpers import experiment_file, is_gone, started, untimed, wait_for
 
 pytestmark = pytest.mark.slow
+MANUAL = (ROOT / "docs" / "experiments.md").read_text(encoding="utf-8")
 
 
 @contextmanager
-def dask(program, *options):
-    command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *options, "--no-dashboard"]
-    loopback = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"
-    with subprocess.Popen([*command, *loopback]) as process:
+def dask(program, *options, **variables):
+    """Run the manual's own command, with further options, and at a port that is free."""
+    (line,) = re.findall(rf"^dask {program} (?:tcp://\S+ )?(.*) &$", MANUAL, re.MULTILINE)
+    command = [sys.executable, "-m", "dask", program, *line.split(), *options]
+    with subprocess.Popen(command, env=os.environ | variables, process_group=0) as process:
         try:
             yield process
         finally:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 @pytest.fixture
@@ -58,16 +63,50 @@ def test_a_scheduler_with_no_worker_says_what_it_waits_for(bare_scheduler, caplo
     assert bare_scheduler in caplog.text
 
 
-def test_two_workers_on_one_node_share_its_memory(scheduler, tmp_path):
-    def exhaust(x, seed):
-        (tmp_path / f"ran-in-{os.getpid()}").touch()
-        while len(list(tmp_path.glob("ran-in-*"))) < 2:  # so that both have joined
+def memory_limits(scheduler, folder, workers):
+    """Return the limits, in bytes, that trials get once all the workers have joined."""
+
+    joined = f"import distributed; distributed.Client({scheduler!r}).wait_for_workers({workers})"
+    subprocess.run([sys.executable, "-c", joined], check=True, timeout=100)
+
+    def exhaust(x, seed):  # it waits, so that each worker gets one trial
+        (folder / f"ran-under-{os.getppid()}").touch()
+        while len(list(folder.glob("ran-under-*"))) < workers:
             time.sleep(0.02)
         raise MemoryError
 
-    experiment = Experiment(function=exhaust, grid={"x": 1}, repetitions=20, sage=False)
-    last = lab.run(experiment, scheduler=scheduler, timeout=100).trials[-1]
-    assert 1e9 * last["limit"] <= 0.8 * psutil.virtual_memory().total / 2
+    experiment = Experiment(function=exhaust, grid={"x": 1}, repetitions=workers, sage=False)
+    trials = lab.run(experiment, scheduler=scheduler, timeout=100).trials
+    return sorted(1e9 * trial["limit"] for trial in trials)
+
+
+def test_two_workers_on_one_node_share_its_memory(scheduler, tmp_path):
+    assert max(memory_limits(scheduler, tmp_path, 2)) <= 0.8 * psutil.virtual_memory().total / 2
+
+
+def test_slurm_jobs_on_one_node_share_memory_only_within_a_job(bare_scheduler, tmp_path):
+    options = bare_scheduler, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path
+    with ExitStack() as stack:
+        for job in "1223":
+            slurm = {"SLURM_JOB_ID": job, "SLURM_MEM_PER_NODE": "2000"}
+            stack.enter_context(dask("worker", *options, **slurm))
+        limits = memory_limits(bare_scheduler, tmp_path, 4)
+    assert limits == pytest.approx([0.8e9, 0.8e9, 1.6e9, 1.6e9], rel=0.1)
+
+
+def test_the_manuals_commands_listen_on_loopback_only(bare_scheduler, tmp_path):
+    def addresses(x, seed):  # from within a trial, so that every part of the cluster is up
+        family = psutil.Process(test).children(recursive=True)
+        sockets = [each for member in family for each in member.net_connections()]
+        listening = [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
+        return {"count": len(listening), "hosts": " ".join(set(listening))}
+
+    test = os.getpid()
+    experiment = Experiment(function=addresses, grid={"x": 1}, sage=False)
+    with dask("worker", bare_scheduler, "--local-directory", tmp_path):
+        (trial,) = lab.run(experiment, scheduler=bare_scheduler, timeout=100).trials
+    # The scheduler and the worker each have an HTTP port too, and the worker has a nanny.
+    assert (trial["hosts"], trial["count"] >= 5) == ("127.0.0.1", True)
 
 
 def test_dask_gives_the_local_results_though_a_worker_is_killed(scheduler, tmp_path):

@@ -96,6 +96,7 @@ def test_the_default_memory_is_what_the_control_group_has_left(
     (tmp_path / "proc/self/cgroup").write_text(f"3:cpuset:/\n{line}\n")
     monkeypatch.setattr(machine, "ROOT", tmp_path)
     assert default_memory() == 0.8 * 40e6
+    assert machine.memory_owner() == f"control group {(top / limited).stat().st_ino}"
 
 
 def test_slurms_allocation_bounds_the_defaults(monkeypatch):

@@ -92,21 +92,6 @@ def test_a_notebook_shows_steps_and_a_stop_in_one_line():
         assert re.fullmatch(rf"{name}: .*, after finishing degree \d+", "\n".join(error.traceback))
 
 
-def test_an_enforced_limit_stops_code_that_never_checks_it():
-    def careless():
-        while True:
-            try:
-                sum(range(1000))
-            except Exception:
-                continue
-
-    start = time.process_time()
-    with pytest.raises(LimitReached, match=r"time limit of 0\.1 s"), Budget(0.1).enforced():
-        careless()
-    assert time.process_time() - start < 1.1
-    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
-
-
 def test_estimate_holds_its_time_limit(capsys):
     start = time.process_time()
     assert main(["estimate", "mq:q=251,n=640,m=630", "--timeout", "0.01"]) == 3

@@ -19,6 +19,7 @@ from mqsig.lab.grids.limits import TrialLimits
 from mqsig.lab.grids.tasks import Setup
 from mqsig.lab.grids.trials import Record, Trial, clocks
 from mqsig.runtime.checks import quoted
+from mqsig.runtime.machine import memory_owner
 from mqsig.runtime.processes import spawn
 
 CONNECT_SECONDS = 10
@@ -26,7 +27,9 @@ WINDOW = 5000
 """The most trials that the scheduler holds at once."""
 
 _idle: dict[tuple[str, int], tuple[Worker, int]] = {}
-"""On a Dask worker: our workers between trials, by run and thread, and how many share the node."""
+"""On a Dask worker: our workers between trials, by run and thread, and how many share memory."""
+_owners: dict[str, str] = {}
+"""On a Dask worker: whose memory each worker of the node runs on, by its address."""
 _ended: set[str] = set()
 _lock = threading.Lock()
 
@@ -53,7 +56,7 @@ def run_on_dask(setup: Setup, limits: TrialLimits, schedule: Schedule, address: 
                 raise message
             records, staffed = message
             if was_staffed and not staffed:
-                waiting = "mqsig: waiting for a worker; start one with `dask worker %s`"
+                waiting = "mqsig: waiting for a worker to join %s; see docs/experiments.md"
                 logging.getLogger(__name__).warning(waiting, address)
             for record in records:
                 schedule.end(record)
@@ -109,17 +112,21 @@ def _relay(client: Any, connection: Connection, shared: tuple[Any, ...]) -> None
         time.sleep(POLL_SECONDS)
 
 
-def _threads_on_this_node() -> int:
-    """Return how many trials may run beside each other here, under all of the node's workers."""
+def _threads_on_this_memory() -> int:
+    """Return how many trials may run at once on this node, within this job or container."""
     from distributed import get_client, get_worker
     from distributed.comm import get_address_host
 
-    here, threads = get_address_host(get_worker().address), get_client().nthreads()
-    return sum(n for address, n in threads.items() if get_address_host(address) == here) or 1
+    client, here = get_client(), get_address_host(get_worker().address)
+    threads = {x: n for x, n in client.nthreads().items() if get_address_host(x) == here}
+    if new := [address for address in threads if address not in _owners]:
+        _owners.update(client.run(memory_owner, workers=new, on_error="ignore"))
+    ours = memory_owner()
+    return sum(n for address, n in threads.items() if _owners.get(address) == ours) or 1
 
 
 def _run_trial(run: str, setup: Setup, limits: TrialLimits, trial: Trial) -> Record | None:
-    slot, sharing = (run, threading.get_ident()), 1 if limits.memory else _threads_on_this_node()
+    slot, sharing = (run, threading.get_ident()), 1 if limits.memory else _threads_on_this_memory()
     with _lock:
         worker, shared_by = _idle.pop(slot, (None, 0))
     if worker is None or not worker.usable:

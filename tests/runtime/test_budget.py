@@ -1,0 +1,119 @@
+"""An enforced budget stops code that never checks it, and leaves nothing behind."""
+
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+from mqsig.runtime import limits
+from mqsig.runtime.limits import Budget, LimitReached, reserve
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_left_behind():
+    handler = signal.getsignal(signal.SIGVTALRM)
+    yield
+    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
+    assert (signal.getsignal(signal.SIGVTALRM), limits.enforced_budgets()) == (handler, [])
+
+
+def work(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        with suppress(Exception):  # as a library might
+            sum(range(1000))
+
+
+def test_it_stops_code_that_never_checks():
+    with pytest.raises(LimitReached, match=r"time limit of 0\.1 s"), Budget(0.1).enforced():
+        work(1.1)
+
+
+def test_ticks_while_the_stack_unwinds_do_not_escape():
+    script = """
+from mqsig.runtime.limits import Budget, LimitReached
+try:
+    with Budget(0.4).enforced():
+        [[j] for j in range(10**9)]  # freeing these takes several ticks
+except LimitReached as stop:
+    print(stop)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed == "the time limit of 0.4 s was reached\n"
+
+
+def test_ticks_on_the_way_into_and_out_of_the_block_do_nothing():
+    budget, tracer, ticked = Budget(1), sys.gettrace(), set()
+    budget.started -= 10
+
+    def tick_at_each_line(frame, event, argument):
+        if frame.f_code.co_name in ("__enter__", "__exit__"):
+            limits._tick(signal.SIGVTALRM, frame)
+            ticked.add(frame.f_code.co_name)
+        return tick_at_each_line
+
+    sys.settrace(tick_at_each_line)
+    try:
+        with budget.enforced():
+            pass
+    finally:
+        sys.settrace(tracer)
+    assert ticked == {"__enter__", "__exit__"}
+
+
+@pytest.mark.parametrize("checks", [False, True])
+def test_cleaning_up_is_not_cut_short(checks):
+    budget, cleaned = Budget(0.01), []
+
+    def careful():
+        try:
+            while True:
+                if checks:
+                    budget.check()
+        finally:
+            work(0.3)
+            cleaned.append(True)
+
+    with pytest.raises(LimitReached), budget.enforced():
+        careful()
+    assert cleaned
+
+
+def test_it_holds_in_the_handler_of_an_earlier_limit():
+    try:
+        Budget(memory=1e-9).check(2)
+    except LimitReached:
+        with pytest.raises(LimitReached, match="time limit"), Budget(0.01).enforced():
+            work(1)
+
+
+def test_an_outer_limit_holds_within_an_inner_one_and_is_not_taken_for_it():
+    def lenient():
+        with suppress(LimitReached), Budget(100).enforced():
+            work(1)
+
+    with pytest.raises(LimitReached, match=r"0\.01 s"), Budget(0.01).enforced():
+        lenient()
+
+
+def test_it_stops_code_that_only_grows():
+    with pytest.raises(LimitReached, match="memory limit"), Budget(memory=0.02).enforced():
+        [np.random.random(2**13) for _ in range(2**15)]  # 2 GB
+
+
+def test_what_is_reserved_adds_to_what_is_held():
+    reserve(10**15)
+    with Budget(memory=0.1).enforced():
+        reserve(90 * 10**6)
+        held = np.ones(80 * 10**6, np.uint8)
+        with pytest.raises(LimitReached, match="memory limit"):
+            reserve(held.nbytes)
+
+
+def test_starting_sage_is_not_charged_to_the_memory():
+    script = "import mqsig; print(mqsig.solve('R.<x> = GF(7)[]; x - 2', memory=0.01).solutions)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[(2)]\n"
