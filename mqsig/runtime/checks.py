@@ -59,7 +59,7 @@ def prime_power(q: int) -> tuple[int, int]:
         raise ValueError(f"the field size must be below 2^{MAX_FIELD_BITS}")
     for k in range(max(q, 0).bit_length() - 1, 0, -1):
         p = _root(q, k)
-        if p**k == q and _is_prime(p):
+        if p**k == q and is_prime(p):
             return p, k
     raise ValueError(f"q = {q} is not a prime power, so no field has that size")
 
@@ -72,9 +72,9 @@ def _root(q: int, k: int) -> int:
     return x
 
 
-def _is_prime(p: int) -> bool:
+def is_prime(p: int) -> bool:
     if p < 2**16:
-        return all(p % d for d in range(2, min(p, 256)))
+        return p > 1 and all(p % d for d in range(2, min(p, 256)))
     from Crypto.Util.number import isPrime  # slow to import, and seldom needed
 
     return bool(isPrime(p, false_positive_prob=2**-80))

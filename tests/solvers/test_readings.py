@@ -6,7 +6,7 @@ import pytest
 
 from mqsig import sage, solve
 from mqsig.cli import main
-from mqsig.solvers import read_system
+from mqsig.solvers import export_system, read_system
 from tests.helpers import DATA, variables
 
 FILES = DATA / "systems"
@@ -36,6 +36,15 @@ def points(given, **options):
         ("2*x + 3", {"field": 256, "integers": "codes", "modulus": "0x11B"}, [(140,)]),
         ("(a^7)*x + 1", {"field": 256, "modulus": "0x11B"}, [(131,)]),
         ("(a^7)*x + 1", {"field": 256, "modulus": "conway"}, [(27,)]),
+        (FILES / "header-commas.ms", {}, [(2, 3, 5), (4, 7, 10)]),
+        (FILES / "header-commas.ms", {"field": 11}, [(2, 3, 5), (4, 7, 10)]),
+        (FILES / "one-a-line.txt", {}, [(2, 3, 5), (12, 7, 4)]),
+        ("x, y\n2^3\nx^3 + x + 1\ny + x^2", {}, [(2, 4), (4, 6), (6, 2)]),
+        (FILES / "zmod.sage", {}, [(5, 2), (41, 38)]),
+        ("P<x> := PolynomialRing(Integers(43)); [x - 50];", {}, [(7,)]),
+        (FILES / "listed-constants.sage", {}, [(3, 4), (4, 3)]),
+        ("c = [200]\nR.<x> = GF(256)[]\n[x - c[0]]", {"integers": "codes"}, [(200,)]),
+        ("[x-1]", {"field": 7}, [(1,)]),
         (FILES / "singular-printed.txt", {"field": 7}, [(2, 3), (3, 4)]),
         (FILES / "singular-short.txt", {"field": 7, "variables": "x,y"}, [(1, 3)]),
         (FILES / "singular-ranges.sing", {}, [(2, 3, t) for t in range(5)]),
@@ -79,7 +88,8 @@ MAGMA = "P<x,y> := PolynomialRing(GF(7), 2);\n"
         ("x + y\n- x*y", {"lines": "separate"}, "x + y, -x*y"),
         ("x + y\n-1;\nx*y;", {}, "x + y - 1, x*y"),
         ("+x +y\n+x*y", {}, "x + y, x*y"),
-        ("x,\ny,\n3*x+1", {}, "x, y, 3*x + 1"),
+        ("x,\ny,\n3*x+1", {"format": "singular"}, "x, y, 3*x + 1"),
+        ("x,\n3*y+1", {}, "x, 3*y + 1"),
         ("x,\n0,\ny+1", {}, "x, y + 1"),
         ("x^2^3 + y", {"format": "singular"}, "x**6 + y"),
         (SAGE + "x^2^3", {}, "x**8"),
@@ -103,30 +113,30 @@ FOREIGN = "line 1, .*formats that are read are .*singular"
 @pytest.mark.parametrize(
     ("given", "options", "cause"),
     [
-        ("2*x + 3", {"field": 256}, "--integers multiples or --integers codes"),
-        ("2*x + 3", {"field": 256, "integers": "codes"}, "--modulus"),
+        ("2*x + 3", {"field": 256}, 'integers="multiples"` or `integers="codes"'),
+        ("2*x + 3", {"field": 256, "integers": "codes"}, "`modulus="),
         ("20*x", {"field": 16, "integers": "codes"}, "no code of GF"),
-        ("(a^7)*x + 1", {"field": 256}, r"x\^2 \+ 1, as in Sage.*x \+ 1, as in mqsig.*--modulus"),
-        ("g*x + y", {"field": 16}, "g may be a variable or the generator.*--generator"),
+        ("(a^7)*x + 1", {"field": 256}, r"x\^2 \+ 1, as in Sage.*x \+ 1, as in mqsig.*`modulus="),
+        ("g*x + y", {"field": 16}, "g may be a variable or the generator.*`generator="),
         ("z8^2*x + y", {"field": 16}, "z8 may be a variable or the generator"),
         ("(z^2 + 1)*x + y", {"field": 16}, "z may be a variable or the generator"),
         ("$.1*$.2 + 1", {"field": 16}, "may be a variable or the generator"),
         ("P := PolynomialRing(GF(4), 2); [$.1*$.2];", {}, "may be a variable or the generator"),
         (MAGMA_16 + "[$.1*$.2]", {}, r"\$.2 is not among"),
-        (FILES / "singular-short.txt", {"field": 7}, "short notation.*--variables x,y"),
+        (FILES / "singular-short.txt", {"field": 7}, "short notation.*variables=.x,y"),
         (FILES / "singular-short.txt", {"field": 7, "format": "singular"}, "short notation"),
         (FILES / "macaulay2.m2", {}, FOREIGN),
         (FILES / "macaulay2.m2", {"field": 11}, FOREIGN),
         (FILES / "oscar.jl", {}, FOREIGN),
-        ("x^2^3", {"field": 7}, "x.6 to Singular and x.8 to Sage.*--format"),
+        ("x^2^3", {"field": 7}, "x.6 to Singular and x.8 to Sage.*`format="),
         ("2x^3 + 1", {"field": 7, "variables": "x"}, "to Singular, and 2.x.3 on paper"),
-        ("r = x + 1\ns = y", {"field": 7}, "unknown r, or give the name r.*--variables"),
+        ("r = x + 1\ns = y", {"field": 7}, "unknown r, or give the name r.*`variables="),
         ("f = x + y\nx = 1", {"field": 7}, "unknown f, or give the name f"),
         ("p = 3\np*x - 1", {"field": 7}, "unknown p, or give the name p"),
         ("[f = x + 1, g = y]", {"field": 7}, "f may be a variable, or a polynomial's name"),
         ("x = 1\n[x + y]", {"field": 7}, "unknown x, or give the name x"),
-        ("x + y\n- x*y", {"field": 7}, "--lines joined or --lines separate"),
-        ("x + y, x\n-y", {"field": 7}, "--lines"),
+        ("x + y\n- x*y", {"field": 7}, 'lines="joined"` or `lines="separate"'),
+        ("x + y, x\n-y", {"field": 7}, "`lines="),
         ("x*y + xy", {"field": 7}, "the product x.y"),
         ("x1x2 + 3*x3", {"field": 7}, "the product x1.x2"),
         ("x^2 + xy", {"field": 7}, "the product x.y"),
@@ -134,8 +144,17 @@ FOREIGN = "line 1, .*formats that are read are .*singular"
         ("sqrt(2)*x + 1", {"field": 7}, "a function's value"),
         ("K(3)*x + 1", {"field": 7}, "a function's value"),
         ("x*y + 1 mod 7", {"field": 7}, "not 'mod'"),
-        ("c\nx1 + x2", {"field": 2}, "--format anf or --format sage"),
-        ("x\nx + 1", {"field": 2}, "--format libfes or --format sage"),
+        ("c\nx1 + x2", {"field": 2}, 'format="anf"` or `format="sage"'),
+        ("x\nx + 1", {"field": 2}, "may belong to a header"),
+        ("x, y;\nx*y - 1;", {"field": 7}, "may belong to a header"),
+        ("x*y - 1\nx + y\n2", {"field": 7}, "may belong to a header"),
+        ("n = 2\nm = 2\nx*y - 1", {"field": 7}, "unknown n, or give the name n"),
+        ("x, y\n7\nx*y - 1\n-y + 2", {}, "`lines="),
+        (SAGE + "v = [x, y]\nf = x*y - 1", {}, "more than one system"),
+        ("R.<x> = Zmod(42)[]; [x]", {}, "modulo 42 are no field"),
+        ("R.<x> = Zmod(4)[]; [x]", {"field": 4}, "modulo 4 are no field"),
+        ("ring r = (integer, 4), x, dp; poly f = x;", {}, "modulo 4 are no field"),
+        ("c = 1/2\n" + SAGE + "[x - c]", {}, "only integers and lists of them"),
         ("p cnf 2 2\nx 1 2 0", {}, "clause 2 of 2"),
         ("p cnf 2 1\nx 1 3 0", {}, "numbered 1 to 2"),
         (SAGE + "(x^2 - 1) // (x - 1)", {}, "divides in Sage"),
@@ -173,6 +192,24 @@ def test_the_basis_has_the_order_that_the_text_declares(ring, order):
     basis = solve(f"{ring}\n[x^2 - y, y^2 - x - 1]").basis()
     assert basis == list(x.parent().ideal(x**2 - y, y**2 - x - 1).groebner_basis())
     assert basis[0].parent() is x.parent()
+
+
+@pytest.mark.parametrize("make", ["Zmod", "Integers"])
+def test_sages_integers_modulo_a_prime_are_a_field(make, solver):
+    x, y = sage.PolynomialRing(getattr(sage, make)(43), "x, y").gens()
+    assert points([x * y - 10, x - y - 3], solver=solver) == [(5, 2), (41, 38)]
+    with pytest.raises(ValueError, match="modulo 4 are no field"):
+        solve(sage.PolynomialRing(getattr(sage, make)(4), "x, y").gens())
+
+
+def test_text_that_is_taken_for_a_files_name_says_so():
+    with pytest.raises(FileNotFoundError, match=r"'x-1' was taken for a file.*square brackets"):
+        solve("x-1", field=7)
+
+
+def test_a_call_without_the_readers_options_says_where_they_are():
+    with pytest.raises(ValueError, match=r"`field=`.*read_system"):
+        export_system("[x - 1]", "msolve")
 
 
 def test_an_unknown_order_refuses_only_the_basis():

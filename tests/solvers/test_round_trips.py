@@ -34,7 +34,7 @@ NAMES += ["t s1 s2", "ring1 key"]
 RUNS = pytest.mark.parametrize(
     ("seed", "count"), [(1, 3), pytest.param(2, 30, marks=pytest.mark.slow)]
 )
-ASKS = re.compile(r"--(variables|generator|modulus|integers|lines|format)|there is no polynomial")
+ASKS = "`(variables|generator|modulus|integers|lines|format)=|there is no polynomial"
 
 
 def systems(K, seed, count):
@@ -67,7 +67,11 @@ def plain(polynomials):
 
 
 def check(text, system, *, whole=False, **told):
-    """With the ring's field and names it must be read. With less, it may be asked about."""
+    """With the ring's field and names it must be read. With less, it may be asked about.
+
+    A whole ideal comes with its ring, so it must be read as it is. Only a modulus may be asked
+    for, which Sage does not print.
+    """
     ring, expected = system[0].parent(), plain(system)
     K, text = ring.base_ring(), text + "\n"
     assert plain(read_system(text, field=K, variables=ring.gens(), **told)) == expected, text
@@ -78,7 +82,9 @@ def check(text, system, *, whole=False, **told):
         try:
             found = read_system(text, **options)
         except ValueError as error:
-            assert ASKS.search(str(error)), text  # noqa: PT017
+            unprinted = "Finite Field in" in text and options.get("field") is not K
+            assert unprinted or not whole, (text, options, error)  # noqa: PT017
+            assert re.search("`modulus=" if whole else ASKS, str(error)), text  # noqa: PT017
         else:
             assert plain(found) == expected, (text, options)
 

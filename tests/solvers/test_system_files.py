@@ -150,9 +150,10 @@ def test_the_layout_of_a_challenge_file():
     ("text", "place", "cause"),
     [
         ("x,y\n7\nx+z", (3, 3), "z is not among the declared"),
-        ("x,y\n7\nx+y\nx*y", (4, 1), "expected an operator or a comma"),
+        ("x,y\n7\nx+y x*y", (3, 5), "expected an operator or a comma"),
         ("x,y\r\n7\r\nx+1\\\r\n0*y+2y", (4, 6), "expected an operator"),
-        ("x,y\n16\nx", (2, 1), "must be a prime"),
+        ("x,y\n7\n2\nx*y\nx+y", (3, 1), "may be a size or a count"),
+        ("x,y\n7\n", (3, 1), "expected a polynomial"),
         ("x,y\n0\nx", (2, 1), "rationals"),
         ("x,y\n6\nx", (2, 1), "not a prime power"),
         ("x,x\n7\nx", (1, 1), "declared twice"),
@@ -162,7 +163,7 @@ def test_the_layout_of_a_challenge_file():
         ("x,y\n7\nx\u00b2", (3, 2), "not '\u00b2'"),
         ("x,y\n7\n(x+y", (3, 5), "the text ends"),
         ("x,y\n7\nx /* y", (3, 3), "never closed"),
-        ("x,y\nx*y - 13", (2, 7), "no characteristic"),
+        ("x,y\nx*y - 13", (2, 7), "no field's size"),
         ("K = GF(7)\nf1: x + y", (2, 3), "expected an operator"),
         ("[x + y]", (1, 2), "names no field"),
         ("K = GF(7)\n__import__('os').system('ls')", (2, 11), "expected an operator"),
@@ -279,7 +280,16 @@ def test_msolve_reads_its_export(msolve, tmp_path):
     basis = subprocess.check_output(
         [dialect.find_program("msolve"), "-g2", "-f", tmp_path / "system"]
     )
-    assert set(read_system(basis, field=31)) == set(solve(F).basis())
+    for options in {}, {"field": 31}:
+        assert set(read_system(basis, **options)) == set(solve(F).basis())
+
+
+def test_msolves_basis_keeps_the_order_of_its_variables(msolve, tmp_path):
+    (path := tmp_path / "system").write_text("z, x, y,\n11,\nx*y - 6,\nx - 2\n")
+    basis = subprocess.check_output([dialect.find_program("msolve"), "-g2", "-f", path])
+    _, x, y = variables(11, "z, x, y")
+    assert read_system(basis) == [y - 3, x - 2]
+    assert read_system(basis)[0].parent() is x.parent()
 
 
 @pytest.mark.parametrize("kind", range(1, 7))

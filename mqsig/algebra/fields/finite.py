@@ -27,6 +27,10 @@ def code_dtype(q: int) -> np.dtype[Any]:
     return np.promote_types(np.min_scalar_type(q - 1), np.uint16)
 
 
+def not_a_field(n: int) -> str:
+    return f"the integers modulo {n} are no field, because {n} is not a prime"
+
+
 @dataclass(frozen=True)
 class FiniteField:
     """GF(p)[a] / (modulus), where the monic modulus is listed from its constant term up."""
@@ -38,7 +42,11 @@ class FiniteField:
 
     @classmethod
     def from_sage(cls, K: Any) -> "FiniteField":
-        """Describe a field made by Sage's `GF`."""
+        """Describe a field made by Sage's `GF`, or the integers modulo a prime."""
+        if hasattr(K, "multiplicative_group_is_cyclic") and not hasattr(K, "from_integer"):
+            if not K.order().is_prime():
+                raise ValueError(not_a_field(K.order()))
+            K = sage.GF(K.order())
         if not (hasattr(K, "from_integer") and K.is_field() and K.is_finite()):
             raise TypeError(f"expected a finite field made by GF(...), not {quoted(K)}")
         modulus = tuple(map(int, K.modulus().list())) if K.degree() > 1 else (0, 1)

@@ -4,9 +4,8 @@ import re
 
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.runtime.limits import Budget
-from mqsig.solvers.formats import layout
 from mqsig.solvers.formats.expressions import Expressions
-from mqsig.solvers.formats.listed import read_pieces
+from mqsig.solvers.formats.listed import read_lines
 from mqsig.solvers.formats.options import Options
 from mqsig.solvers.formats.ring import Ring, Terms, check_size
 from mqsig.solvers.formats.source import Refusal, Source
@@ -30,8 +29,8 @@ def is_anf(source: Source) -> bool:
     if _WORDED_COMMENT.search(source.text):
         return True
     if "x" in rest and comment[0].strip() == "c":
-        cause = "c may start a comment, or be a variable: give --format anf or --format sage"
-        raise source.fault(f"{cause} (format=)", comment.start())
+        cause = "c may start a comment, or be a variable"
+        raise source.fault(f'{cause}: give `format="anf"` or `format="sage"`', comment.start())
     return False
 
 
@@ -53,8 +52,7 @@ def read(source: Source, options: Options, budget: Budget) -> System:
             return options.applied(ring.system(_clauses(t, ring)))
     by_index = {spellings[name]: u for name, u in ring.variables.items()}
     ring.aliases = {name: by_index[i] for name, i in spellings.items()}
-    pieces = layout.join_lines(t, layout.pieces(t), options.lines, lambda _: "plain")
-    polynomials = read_pieces(reader, t, pieces)
+    polynomials = read_lines(reader, t, options, "plain")
     with reader.reading(t):
         return options.applied(ring.system(polynomials))
 

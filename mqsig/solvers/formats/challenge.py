@@ -136,7 +136,8 @@ def way_back(field: FiniteField) -> str | None:
     (x,) = from_challenge([2], field.sage)
     return (
         "the system was mapped into the challenge's GF(256), modulo 0x11D: bit i of a solution's "
-        f"coordinate stands for ({x})^i in your field; mqsig.solvers.from_challenge converts it"
+        f"coordinate stands for ({x})^i in your field; `mqsig import` and "
+        "mqsig.solvers.from_challenge convert it"
     )
 
 

@@ -9,12 +9,12 @@ from typing import Any
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.solvers.formats import term_orders
 from mqsig.solvers.formats.expressions import Expressions
-from mqsig.solvers.formats.fields import characteristic, coefficients, read_modulus
+from mqsig.solvers.formats.fields import characteristic, coefficients, prime, read_modulus
 from mqsig.solvers.formats.options import Options
 from mqsig.solvers.formats.ring import check_size
 from mqsig.solvers.formats.source import NAME, Refusal
-from mqsig.solvers.formats.statements import ASSIGN, FIELDS, RINGS
-from mqsig.solvers.formats.tokens import Tokens, is_name, is_number, is_string
+from mqsig.solvers.formats.statements import ASSIGN, RINGS
+from mqsig.solvers.formats.tokens import FIELDS, RESIDUES, Tokens, is_name, is_number, is_string
 
 
 @dataclass
@@ -99,6 +99,10 @@ class Declarations:
             degree = len(modulus) - 1 if modulus is not None else self._degree()
             t.expect(">")
             return self.declare(base.p**degree, modulus, name)
+        if t.take(RESIDUES, "("):
+            p = prime(self.reader.integer("a modulus"))
+            t.expect(")")
+            return self.declare(p, None, None)
         if not t.take(FIELDS, "("):
             known = self.structures.get(t.next)
             return known if isinstance(known, FiniteField) and t.pop() else None
@@ -194,8 +198,9 @@ class Declarations:
         self.check_complete()
         _, label, _ = t.pop(), t.pop(), t.pop()
         bracketed = t.take("(")
-        _ = t.take("integer", ",") or t.take("ZZ", "/")
+        residues = t.take("integer", ",") or t.take("ZZ", "/")
         q, name = self.reader.integer("a characteristic"), None
+        q = prime(q) if residues else q
         if bracketed:
             name = t.expect(is_name, "a parameter") if t.take(",") else None
             t.expect(")")

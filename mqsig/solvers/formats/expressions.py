@@ -54,9 +54,15 @@ class Expressions:
 
     def integer(self, what: str, read: Callable[[], Any] | None = None) -> int:
         """Read a size or an exponent, whose numbers are no elements of the field."""
-        start, mark, before, self._counting = self.t.at, self._mark, self._counting, True
-        if not isinstance(value := (read or self.sum)(), int):
+        start = self.t.at
+        if not isinstance(value := self.counted(read or self.sum), int):
             raise self.t.fault(f"{what} must be an integer", start)
+        return value
+
+    def counted(self, read: Callable[[], Any]) -> Any:
+        """Read something whose numbers are integers, whatever the field."""
+        mark, before, self._counting = self._mark, self._counting, True
+        value = read()
         self._mark, self._counting = mark, before
         return value
 
@@ -156,7 +162,7 @@ class Expressions:
             if raised and self.dialect != "singular":
                 raise t.fault(
                     "x^2^3 is x^6 to Singular and x^8 to Sage: add brackets, "
-                    "or give --format singular or --format sage (format=)"
+                    'or give `format="singular"` or `format="sage"`'
                 )
             t.at += 1
             with self.nested():
@@ -208,17 +214,20 @@ class Expressions:
     def _number(self, digits: str) -> Any:
         if len(digits) > MAX_DIGITS:
             raise Refusal(f"a number may have at most {MAX_DIGITS} digits")
-        value = int(digits)
-        if self._counting or self.integers == "multiples" or value < 2:
+        return self.literal(int(digits))
+
+    def literal(self, value: int) -> Any:
+        """Return what a number in the text stands for."""
+        if self._counting or self.integers == "multiples" or abs(value) < 2:
             return value
         field = self.ring().field
-        if field.degree == 1 or value < field.p:
+        if field.degree == 1 or abs(value) < field.p:
             return value
         if self.integers == "codes":
             return self.code(value)
         raise Refusal(
             f"in {field}, {value} may be a multiple of 1, and so {value % field.p}, or an "
-            "element's code: give --integers multiples or --integers codes (integers=)"
+            'element\'s code: give `integers="multiples"` or `integers="codes"`'
         )
 
     def code(self, value: int) -> Terms:
@@ -243,7 +252,7 @@ class Expressions:
                 return value
         listed = ", ".join(ring.variables)
         listed = listed if len(listed) < 60 else listed[:40] + " ... " + listed[-15:]
-        advice = "; if it is the field's generator, give --generator (generator=)"
+        advice = "; if it is the field's generator, give `generator=`"
         raise Refusal(
             f"{name[:40]} is not among the declared variables ({listed})"
             + advice * (ring.field.degree > 1)
@@ -253,8 +262,13 @@ class Expressions:
         if self.t.next in POWER and self.dialect != "singular":
             raise Refusal(
                 "2x^3 is (2*x)^3 to Singular, and 2*x^3 on paper: write the *, "
-                "or give --format singular (format=)"
+                'or give `format="singular"`'
             )
+
+
+def are_integers(value: Any) -> bool:
+    """Return whether this is an integer or a list of them, which needs no ring."""
+    return all(isinstance(item, int) for item in flat([value]))
 
 
 def flat(items: list[Any]) -> list[Any]:

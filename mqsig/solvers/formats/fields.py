@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mqsig import sage
-from mqsig.algebra.fields.finite import FiniteField
-from mqsig.runtime.checks import MAX_FIELD_BITS, prime_power
+from mqsig.algebra.fields.finite import FiniteField, not_a_field
+from mqsig.runtime.checks import MAX_FIELD_BITS, is_prime, prime_power
 from mqsig.runtime.limits import Budget
 from mqsig.solvers.formats.expressions import SHORT_NAME, Expressions
 from mqsig.solvers.formats.ring import Ring, Terms
@@ -19,6 +19,13 @@ def characteristic(q: int) -> int:
         return prime_power(q)[0]
     except ValueError as error:
         raise Refusal(str(error)) from None
+
+
+def prime(n: int) -> int:
+    """Return n, if the integers modulo n are a field."""
+    if n.bit_length() <= MAX_FIELD_BITS and not is_prime(n):  # a larger one is refused as a size
+        raise Refusal(not_a_field(n))
+    return n
 
 
 def make_field(q: int, modulus: Sequence[int] | None, name: str | None) -> FiniteField:

@@ -50,7 +50,7 @@ def pieces(t: Tokens) -> list[Piece]:
             depth += 1
         elif word in CLOSING and depth:
             depth -= 1
-    piece.end = len(t)
+    piece.end = len(t) - (words[-2:] == [":", ""])  # msolve ends a basis with a colon
     return [piece for piece in found if piece.end > piece.first]
 
 
@@ -66,7 +66,8 @@ def join_lines(
     """Settle each line that starts with a sign: it goes on with the one above, or it is new.
 
     A piece's role is "other" if it holds no polynomial, "open" if its language runs on to the
-    semicolon, "named" if it is like `f = ...`, and otherwise "plain".
+    semicolon, "named" if it is like `f = ...`, "msolve" if that program would run on to the comma,
+    and otherwise "plain".
     """
     roles = list(map(role, found))
     held = [piece for piece, r in zip(found, roles, strict=True) if r != "other"]
@@ -83,11 +84,12 @@ def join_lines(
             return True
         if head_role == "named" and not tight:
             return True
-        if head_role == "plain" and tight and indent < 1 and not commas and sign in ("-", opening):
+        by_lines = not commas and (head_role == "plain" or (head_role == "msolve" and bare))
+        if by_lines and tight and indent < 1 and sign in ("-", opening):
             return False
         raise t.fault(
             "this line may go on with the polynomial above, or be a new one: "
-            "give --lines joined or --lines separate (lines=)",
+            'give `lines="joined"` or `lines="separate"`',
             i,
         )
 

@@ -37,11 +37,11 @@ class Options:
         self.exact: FiniteField | None = None
         if generator is not None and not re.fullmatch(VARIABLE, generator):
             raise ValueError("generator must be a name, such as a or z8")
-        if hasattr(field, "from_integer"):
+        if hasattr(field, "is_field"):
             self.exact = FiniteField.from_sage(field)
             self.q = self.exact.q
         elif field is not None:
-            self.q = _size(field) if isinstance(field, str) else integer("field", field)
+            self.q = read_size(field) if isinstance(field, str) else integer("field", field)
             prime_power(self.q)
         self.modulus, self.generator = modulus, generator
         self.modulus_variable: str | None = None
@@ -75,7 +75,7 @@ class Options:
         other = "" if rival.is_like(field) else f"{rival.sage.modulus()}, as in mqsig's keys, or "
         return (
             f"the modulus of {field} may be Conway's {field.sage.modulus()}, as in Sage and Magma, "
-            f"or {other}another: give it with --modulus (modulus=), which also takes conway"
+            f"or {other}another: give it with `modulus=`, which also takes conway"
         )
 
     def applied(self, system: System, extension: FiniteField | None = None) -> System:
@@ -108,11 +108,12 @@ def _extended(system: System, field: FiniteField, whose: str) -> System:
     return system if field.is_like(system.field) else system.over(field)
 
 
-def _size(text: str) -> int:
-    power = r"([0-9]{1,310})(?:(?:\^|\*\*)([0-9]{1,4}))?"
+def read_size(text: str) -> int:
+    """Read 31, 2^61 - 1 or GF(2**8)."""
+    power = r"([0-9]{1,310})(?:(?:\^|\*\*)([0-9]{1,4})([+-][0-9]{1,310})?)?"
     if not (match := re.fullmatch(rf"(?:GF\()?{power}\)?", "".join(text.split()), re.IGNORECASE)):
         raise ValueError("the field is given by its size, such as 31, 256 or 2^8")
-    return int(match[1]) ** int(match[2] or 1)
+    return int(match[1]) ** int(match[2] or 1) + int(match[3] or 0)
 
 
 def _names(given: str | Iterable[Any]) -> list[str]:

@@ -8,7 +8,8 @@ from typing import Any
 
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.runtime.limits import Budget
-from mqsig.solvers.formats.expressions import Expressions, flat
+from mqsig.solvers.formats.expressions import Expressions, are_integers, flat
+from mqsig.solvers.formats.headers import BareLines
 from mqsig.solvers.formats.options import Options
 from mqsig.solvers.formats.printed import take_printed_ring
 from mqsig.solvers.formats.scope import Scope
@@ -38,6 +39,8 @@ class Pasted(Expressions):
         self.integers = options.integers or ("multiples" if dialect else None)
         self._unused: dict[str | int, tuple[Statement, Any]] = {}
         """The definitions that nothing refers to, by name, and what has no name, by number."""
+        self._parameters: set[str] = set()
+        """The names of integers, and of lists of them, that were read without a field."""
         self._answers: set[str] = set()
         """The names of bases and varieties that the other program was to compute."""
         self._extension: FiniteField | None = None
@@ -46,6 +49,8 @@ class Pasted(Expressions):
 
     def read(self) -> System:
         end = self.t.part(len(self.t), len(self.t))
+        bare = BareLines(end.source, self.statements if self.options.format == "auto" else [])
+        bare.refuse_header()
         for index, s in enumerate(self.statements):
             self.scope.index = index
             self.budget.check()
@@ -59,6 +64,7 @@ class Pasted(Expressions):
                     self._read_extension(s.over)
         with self.reading(end):
             polynomials = list(map(self.polynomial, self._system()))
+            bare.refuse_variables(self.ring().variables)
             return self.options.applied(self.ring().system(polynomials), self._extension)
 
     def _declare(self, s: Statement) -> None:
@@ -66,7 +72,7 @@ class Pasted(Expressions):
             if self._unused:
                 raise Refusal("a new field or ring is declared after some polynomials")
             for name, value in list(self.definitions.items()):
-                if not isinstance(value, int):
+                if not are_integers(value):
                     del self.definitions[name]
         self.forget()
 
@@ -113,8 +119,7 @@ class Pasted(Expressions):
         if s.kind in ("=", ":=") and not len(s.body):
             raise s.body.unexpected("a polynomial")
         parameter = s.kind == "int" or self.scope.is_early_integer(s)
-        items = [self.integer(name)] if parameter and len(s.body) else self.items("")
-        s.body.expect("", "an operator")
+        items = self.counted(lambda: self.items("")) if parameter else self.items("")
         listed = s.kind == "ideal" or len(items) > 1
         value = flat(items) if listed else items[0] if items else 0
         if entry := _ENTRY.fullmatch(name):
@@ -123,6 +128,7 @@ class Pasted(Expressions):
             raise s.whole.fault(f"{name} is defined again before it is used", 0)
         self.definitions[name] = value
         self._answers.discard(name)
+        (self._parameters.add if parameter else self._parameters.discard)(name)
         self.forget()
         if not parameter and s.kind != "number" and len(s.body):
             self._unused[name] = s, value
@@ -150,8 +156,11 @@ class Pasted(Expressions):
         if not self._unused:
             raise Refusal("there is no polynomial")
         lists = [(s, value) for s, value in self._unused.values() if isinstance(value, list)]
+        # Other named polynomials may be spare, but not beside a list such as `vars = [x, y]`.
+        spare = bool(lists) and not all(map(self._is_bare, lists[0][1]))
         for key, (s, value) in self._unused.items():
-            if lists and value != lists[0][1] and (isinstance(value, list) or isinstance(key, int)):
+            rival = isinstance(value, list) or isinstance(key, int) or not spare
+            if lists and value != lists[0][1] and rival:
                 later = max(s.whole, lists[0][0].whole, key=lambda t: t.starts[0])
                 cause = "here is more than one system: put the polynomials in one list"
                 raise later.fault(cause, 0)
@@ -164,6 +173,11 @@ class Pasted(Expressions):
                         0,
                     )
         return lists[0][1] if lists else [value for _, value in self._unused.values()]
+
+    def _is_bare(self, value: Any) -> bool:
+        """Return whether it is a constant or a lone variable."""
+        f = self.polynomial(value)
+        return len(f) < 2 and all(u == 0 or u in self.ring().variables.values() for u in f)
 
     def atom(self) -> Any:
         t = self.t
@@ -209,6 +223,10 @@ class Pasted(Expressions):
 
     def _definition(self, name: str, index: int | None) -> Any:
         value = self.definitions[name]
+        if name in self._unused and (
+            index is None or self.statements[self.scope.index].is_list() or are_integers(value)
+        ):
+            del self._unused[name]
         if index is not None:
             by_entries = (s.target == f"{name}[{index}]" for s in self.statements)
             if not isinstance(value, list) or not (self.dialect or any(by_entries)):
@@ -216,8 +234,10 @@ class Pasted(Expressions):
             if (index := self._place(name, index)) >= len(value):
                 raise Refusal(f"{name} has no such entry")
             value = value[index]
-        if index is None or self.statements[self.scope.index].is_list():
-            self._unused.pop(name, None)
+        if name in self._parameters and are_integers(value):
+            return (
+                list(map(self.literal, value)) if isinstance(value, list) else self.literal(value)
+            )
         if not isinstance(value, int):
             self.ring().spend(sum(len(self.polynomial(f)) + 1 for f in flat([value])))
         return value

@@ -1,4 +1,4 @@
-"""The rings that Sage, Magma and Singular print, in words, beside an ideal."""
+"""The rings that Sage, Magma, Singular and msolve print, in words, beside an ideal."""
 
 import re
 from dataclasses import dataclass
@@ -29,6 +29,10 @@ _IN_WORDS = [
     ),
 ]
 _SINGULAR = re.compile(r"^[ \t]*// +(?:coefficients|characteristic) *:.*(?:\n[ \t]*//.*)*", re.M)
+_MSOLVE = re.compile(
+    r"#field characteristic: *(?P<p>[1-9][0-9]{0,309})\s+#variable order:(?P<names>.*)\s+"
+    r"#monomial order: *(?P<order>.*)"
+)
 _GROUND = (
     r": *(?:ZZ/)?(?:bigint\()?(?P<q>[0-9]{1,310})\)?"
     rf"(?:\[(?P<a>{NAME})\](?:/\((?P<modulus>[^()]*)\))?)?(?: considered as .*)? *\n"
@@ -50,7 +54,7 @@ class PrintedRing:
 
 def take_printed_ring(source: Source) -> PrintedRing | None:
     """Return the ring that the text prints, and blank it out of the text."""
-    rings = [ring] if (ring := _singular(source)) else []
+    rings = [ring for ring in (_singular(source), _msolve(source)) if ring]
     source.blank(r"Principal(?= +ideal\b)")
     for dialect, sign, pattern in _IN_WORDS:
         for match in source.blank(pattern) if sign in source.text else []:
@@ -66,6 +70,15 @@ def take_printed_ring(source: Source) -> PrintedRing | None:
         if (ring.q, ring.names) != (rings[0].q, rings[0].names):
             raise source.fault("here is a second ring: keep one system in a text", ring.at)
     return rings[0] if rings else None
+
+
+def _msolve(source: Source) -> PrintedRing | None:
+    """msolve prints its ring as comments, above a basis."""
+    if not (match := _MSOLVE.search(source.original)):
+        return None
+    names = [name.replace(" ", "") for name in re.findall(VARIABLE, match["names"])]
+    order = "degrevlex" if match["order"].strip() == "graded reverse lexicographical" else "?"
+    return PrintedRing("", match.start(), int(match["p"]), names, order=order)
 
 
 def _singular(source: Source) -> PrintedRing | None:

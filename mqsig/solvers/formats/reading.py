@@ -6,18 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mqsig.runtime.checks import quoted
 from mqsig.runtime.files import decoded, read_bytes
 from mqsig.runtime.limits import Budget
 from mqsig.solvers.formats import anf, challenge, listed
 from mqsig.solvers.formats.options import Options
 from mqsig.solvers.formats.pasted import Pasted
 from mqsig.solvers.formats.source import Source
-from mqsig.solvers.formats.tokens import VARIABLE
 from mqsig.solvers.system import System
 
 MAX_BYTES = 2**26
-_NAMES = rf"(?P<names>(?:{VARIABLE})(?:\s*+,\s*+(?:{VARIABLE}))*+)"
-_BLANK = r"[^\S\n]*+"
 
 
 def read_system(
@@ -51,19 +49,32 @@ def read_system(
 
 def load(given: Any, budget: Budget, **options: Any) -> System:
     """Return the system in a file, in text, or in whatever `System.of` takes."""
+    if not isinstance(given, os.PathLike | str | bytes):
+        if named := [name for name, value in options.items() if value not in (None, "auto")]:
+            raise ValueError(f"{named[0]} is an option only for files and text")
+        return System.of(given)
+    data: Any = given
+    name = ""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _is_path(given)):
-        return parse(read_bytes(given, MAX_BYTES, "a system"), os.fspath(given), budget, **options)
-    if isinstance(given, str | bytes):
-        return parse(given, "", budget, **options)
-    if named := [name for name, value in options.items() if value not in (None, "auto")]:
-        raise ValueError(f"{named[0]} is an option only for files and text")
-    return System.of(given)
+        data, name = read_bytes(given, MAX_BYTES, "a system"), os.fspath(given)
+    try:
+        return parse(data, name, budget, **options)
+    except ValueError as error:
+        if options or "`" not in str(error):
+            raise
+        cause = f"{error}. Give that keyword to mqsig.solvers.read_system, and pass its result here"
+        raise ValueError(cause) from None
 
 
 def _is_path(text: str) -> bool:
     if "\n" in text or not 0 < len(text) < 256:
         return False
-    return not re.search(r"[+*^=,\[]| - ", text) or Path(text).is_file()
+    if not (exists := Path(text).exists()) and not re.search(r"[+*^=,\[]| - ", text):
+        raise FileNotFoundError(
+            f"{quoted(text)} was taken for a file's name, and there is no such file; "
+            "if it is a polynomial, put it in square brackets"
+        )
+    return exists
 
 
 def parse(data: str | bytes, name: str, budget: Budget, **given: Any) -> System:
@@ -90,25 +101,4 @@ def _recognise(source: Source, options: Options) -> str:
         return "mq-challenge"
     if anf.is_anf(source):
         return "anf"
-    if not (header := source.take(rf"{_NAMES}{_BLANK}(?P<comma>,?){_BLANK}\n")):
-        return "auto"
-    names, lone = header["names"], "," not in header["names"]
-    p = source.take(rf"(?!1\s)([0-9]++){_BLANK}(,?){_BLANK}\n(?=\s*+\S)")
-    if p and not (header["comma"] and p[2]):
-        format, doubtful = "msolve", lone and p[1] == "0" and options.q
-    elif "\n" in names or header["comma"]:  # as Singular prints an ideal
-        return "auto"
-    elif lone and options.q:
-        only = all(name[0] == names for name in re.finditer(VARIABLE, source.text))
-        format, doubtful = "libfes", options.q == 2 and only and source.take(r"\S")
-        if not doubtful:
-            return "auto"
-    else:
-        return "libfes"
-    if doubtful:
-        raise source.fault(
-            f"{names} may be the list of variables, or the first polynomial: "
-            f"give --format {format} or --format sage (format=)",
-            header.start("names"),
-        )
-    return format
+    return listed.recognise(source, options) or "auto"

@@ -5,13 +5,13 @@ from typing import Any
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.runtime.limits import Budget
 from mqsig.solvers.formats.declarations import Declarations, RingDeclaration
-from mqsig.solvers.formats.expressions import Expressions
+from mqsig.solvers.formats.expressions import Expressions, are_integers
 from mqsig.solvers.formats.options import Options
 from mqsig.solvers.formats.printed import PrintedRing
 from mqsig.solvers.formats.ring import Ring
 from mqsig.solvers.formats.source import Refusal, Source
-from mqsig.solvers.formats.statements import FIELDS, RINGS, Statement
-from mqsig.solvers.formats.tokens import is_name
+from mqsig.solvers.formats.statements import RINGS, Statement
+from mqsig.solvers.formats.tokens import FIELDS, is_name
 from mqsig.solvers.formats.unknowns import Unknowns, generator_by_habit
 
 
@@ -60,10 +60,10 @@ class Scope:
         return named and self.index < self._last_declaration and not self.declarations.ring
 
     def is_early_integer(self, s: Statement) -> bool:
-        """Return whether this is like `q = 2^8`, on the way to a field or a ring."""
-        names = filter(is_name, s.body.words)
-        integral = all(isinstance(self.definitions.get(name), int) for name in names)
-        return self.index < self._last_declaration and integral and "[" not in s.body.words
+        """Return whether this is like `q = 2^8` or `c = [3, 1]`, on the way to a ring."""
+        names = (name.partition("[")[0] for name in filter(is_name, s.body.words))
+        early = self.index < self._last_declaration
+        return early and all(are_integers(self.definitions.get(name)) for name in names)
 
     def declare(self, s: Statement) -> bool:
         """Read a declaration. Return whether it ends the ring that was in force."""
@@ -104,8 +104,9 @@ class Scope:
         if not field:
             if not options.q:
                 raise Refusal(
-                    "the text names no field: give its size with --field Q "
-                    "(field=Q, in solve or read_system)"
+                    "only integers and lists of them can be defined above the field's declaration"
+                    if self.index < self._last_declaration
+                    else "the text names no field: give its size with `field=`"
                 )
             field = options.field(options.q, None, options.generator)
         ahead = [s for s in self.statements[self.index :] if not s.declares]
@@ -163,7 +164,7 @@ class Scope:
         if unnamed and "$.1" in ring.variables and not free:
             raise Refusal(
                 f"$.1 may be a variable or the generator of {ring.field}: "
-                "give the generator another name with --generator (generator=)"
+                "give the generator another name with `generator=`"
             )
         if not unnamed and self.options.generator != "$.1":
             ring.aliases |= {f"$.{i + 1}": u for i, u in enumerate(ring.variables.values())}

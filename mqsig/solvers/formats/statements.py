@@ -8,6 +8,7 @@ from mqsig.solvers.formats import layout
 from mqsig.solvers.formats.options import FORMATS
 from mqsig.solvers.formats.tokens import (
     CLOSING,
+    FIELDS,
     Pattern,
     Tokens,
     is_name,
@@ -16,7 +17,6 @@ from mqsig.solvers.formats.tokens import (
     stem,
 )
 
-FIELDS = "GF", "FiniteField", "GaloisField"
 RINGS = "PolynomialRing", "BooleanPolynomialRing"
 IDEALS = "ideal", "Ideal", "Sequence", "PolynomialSequence"
 CODES = "from_integer", "fetch_int"
@@ -69,8 +69,6 @@ def dialect_of(t: Tokens) -> str:
 
 def statements(t: Tokens, dialect: str, lines: str | None) -> list[Statement]:
     """Return the statements that bear on the system, or refuse the first foreign one."""
-    if t.words[-2:] == [":", ""]:  # as msolve ends a basis
-        del t.words[-2], t.starts[-1]
     found = layout.pieces(t)
     program = dialect in ("magma", "singular") and any(w in t.words for w in ("ring", *RINGS))
 

@@ -11,7 +11,10 @@ from mqsig.runtime.limits import Budget
 from mqsig.solvers.formats.source import NAME, Refusal, Source
 
 _INDEX = r"\[ *[0-9]{1,5}(?: *, *[0-9]{1,5})*+ *\]|\([0-9]{1,5}\)"
-_CALLS = r"(?:GF|FiniteField|GaloisField|[Ii]deal|from_integer|fetch_int)\b"
+RESIDUES = "Zmod", "Integers", "IntegerModRing", "IntegerRing", "ResidueClassRing"
+"""Sage's and Magma's calls for the integers modulo a number."""
+FIELDS = "GF", "FiniteField", "GaloisField", *RESIDUES
+_CALLS = rf"(?:{'|'.join(FIELDS)}|[Ii]deal|from_integer|fetch_int)\b"
 VARIABLE = rf"(?:\$|{NAME})\.[0-9]{{1,4}}+|{_CALLS}|{NAME}(?:{_INDEX})*+"
 """A name with its indices is one word: x1, x[1], x[1,2], Magma's $.1 and Singular's x(1)."""
 _WORD = re.compile(rf"""{VARIABLE}|[0-9]++|\*\*|[:=]=|\.\.|'[^'\n]*+'|"[^"\n]*+"|\n|\S""")

@@ -11,7 +11,7 @@ from mqsig.solvers.formats.source import Refusal
 from mqsig.solvers.formats.statements import CODES, IDEALS, Statement, is_label
 from mqsig.solvers.formats.tokens import is_name, is_number, stem
 
-_LIST_THEM = "list the variables with --variables (variables=)"
+_LIST_THEM = "list the variables with `variables=`"
 _FACTOR = r"[A-Za-z](?:_?[0-9]+)?"
 
 
@@ -69,7 +69,7 @@ class Unknowns:
             elif is_label(name) or ("[" in name and not (used or constant or unknown)):
                 verdicts[name] = False if all_named else None
             else:
-                verdicts[name] = True if used or constant or unknown else None
+                verdicts[name] = True if used or unknown else None
         found = set(verdicts.values())
         if None in found or len(found) > 1:
             name = min(verdicts, key=lambda name: (verdicts[name] is not None, verdicts[name]))
@@ -102,7 +102,7 @@ class Unknowns:
             raise self._fault(
                 (long or glued)[0],
                 "this may be Singular's short notation, in which 3x2y is 3*x^2*y: for that, give "
-                f"--variables {','.join(letters)} (variables=), or else list the names as they are",
+                f'`variables="{",".join(letters)}"`, or else list the names as they are',
             )
 
     def variables(self, generators: Collection[str], field: FiniteField) -> list[str]:
@@ -170,7 +170,7 @@ def generator_by_habit(
     if doubtful:
         raise Refusal(
             f"{doubtful[0]} may be a variable or the generator of {field}: "
-            f"name the generator with --generator (generator=), or {_LIST_THEM}"
+            f"name the generator with `generator=`, or {_LIST_THEM}"
         )
     return next(iter(found), None)
 
