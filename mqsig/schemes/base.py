@@ -52,12 +52,20 @@ class Scheme(ABC, Generic[P]):
     """Called with the parameters and `values`, if the scheme keeps its bytes apart."""
 
     def __init__(self, *, backend: str = "auto", **arguments: Any) -> None:
-        family = self.parameters_class
+        family, given = self.parameters_class, None
+        if hasattr(arguments.get("q"), "is_field"):
+            given = FiniteField.from_sage(arguments["q"])
+            arguments["q"] = given.q
         fields = family.fields_from(arguments)
         if missing := " and ".join(family.missing(fields)):
             others = "".join(f", or {key} for {own}" for key, own in family.other_keys.items())
             raise TypeError(f"{type(self).__name__} needs {missing}{others}")
         self._start(Entry.custom(family(**fields)), backend)
+        if given and not given.is_like(own := self.key_field):
+            raise ValueError(
+                f"{family.family} builds {own} with the modulus {own.sage.modulus()}, and "
+                f"the given field has {given.sage.modulus()}: give q={own.q} for the scheme's field"
+            )
 
     def __init_subclass__(cls) -> None:
         """Make `help` and a notebook's completion show the parameters in place of `**arguments`."""
@@ -231,10 +239,10 @@ class Scheme(ABC, Generic[P]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Scheme):
             return NotImplemented
-        return (self.params, self.backend) == (other.params, other.backend)
+        return type(self) is type(other) and self.params == other.params
 
     def __hash__(self) -> int:
-        return hash((self.params, self.backend))
+        return hash((type(self), self.params))
 
     def __repr__(self) -> str:
         return f"<{self.entry}>"

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property, wraps
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.randomness import shake256
@@ -22,7 +22,8 @@ def as_bytes(name: str, value: Any) -> bytes:
     if isinstance(value, _BYTES):
         return bytes(value)
     if isinstance(value, str):
-        raise TypeError(f"{name} must be bytes, not text: call .encode() on it")
+        way = "call .encode() on it" if name == "a message" else "bytes.fromhex reads hex digits"
+        raise TypeError(f"{name} must be bytes, not text: {way}")
     raise TypeError(f"{name} must be bytes, not {quoted(value)}")
 
 
@@ -47,7 +48,7 @@ class Key:
 
     def __init__(self, scheme: Any, data: bytes) -> None:
         self._scheme, self._data = scheme, as_bytes(f"a {self.kind}", data)
-        self._twin: Self | None = None
+        self._twin: Key | None = None
         self.prepared: dict[Any, Any] = {}
         size = getattr(scheme.params, self.kind.replace(" ", "_") + "_bytes")
         if len(self._data) != size:
@@ -67,16 +68,14 @@ class Key:
         """The scheme that made or loaded this key."""
         return self._scheme
 
-    def for_scheme(self, scheme: Any) -> Self:
-        """Return this key with the scheme's back end behind it."""
-        if scheme is self._scheme:
+    def for_scheme(self, scheme: Any) -> Any:
+        """Return this key as that scheme loads it, so that its class does the key's work."""
+        if scheme is self._scheme or scheme == self._scheme:
             return self
         if scheme.params != self._scheme.params:
             raise ValueError(f"this {self.kind} is of {self._scheme.name}, not of {scheme.name}")
-        for key in self, self._twin:
-            if key is not None and key.scheme == scheme and key.scheme.values is scheme.values:
-                return key
-        self._twin = type(self)(scheme, self._data)
+        if self._twin is None or self._twin.scheme != scheme:
+            self._twin = getattr(scheme, self.kind.replace(" ", "_"))(self._data)
         return self._twin
 
     def __bytes__(self) -> bytes:

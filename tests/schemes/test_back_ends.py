@@ -24,6 +24,11 @@ TOYS = {
     "snova:q=16,v=3,o=1,ell=2,r=3": mqsig.SNOVA,
     "rainbow:q=16,v1=3,o1=2,o2=2,variant=compressed": mqsig.Rainbow,
 }
+OTHER_TOYS = ["hfev:n=12,D=5,delta=2,v=2", "mqq:n=32", "mqdss:q=7,n=6,rounds=4"]
+OTHER_TOYS += ["sbp:inner=uov:q=2/n=9/m=4,alpha=2,sigma=3,k=7,tau=16,theta=3,cut=1"]
+OTHER_TOYS += [
+    "dualmode:n=9,D=4,delta=1,v=3,alpha=2,sigma=3,k=7,tau=16,theta=3,cut=1,points=seeded,level=192"
+]
 
 
 @pytest.mark.parametrize(("name", "cls"), TOYS.items())
@@ -72,6 +77,55 @@ def test_a_subclass_runs_as_written_on_sages_objects(name, cls):
     assert all(isinstance(x, sage.AnyVector) for x in seen)
     with pytest.raises(ValueError, match="Watched has no native back end"):
         Watched(**built_in.params.arguments(), backend="native")
+
+
+@pytest.mark.parametrize("maker", ["sage", "native"])
+@pytest.mark.parametrize("name", [*TOYS, *OTHER_TOYS])
+def test_a_subclass_does_the_work_of_a_key_that_another_class_made(name, maker):
+    parent = mqsig.scheme(name, "sage")
+
+    class Variant(type(parent)):
+        class secret_key_class(parent.secret_key_class):
+            pass
+
+        def _sign(self, sk, message, rng):
+            assert (type(sk), type(sk.scheme), sk.prepared) == (self.secret_key_class, Variant, {})
+            return super()._sign(sk, message, rng)
+
+    pk, sk = mqsig.scheme(name, maker).keygen(seed=1)
+    expected = parent.sign(sk, b"m", seed=1)
+    variant = Variant.from_entry(parent.entry, "auto")
+    assert variant != parent
+    assert variant.sign(sk, b"m", seed=1) == expected
+    assert variant.verify(pk, b"m", expected)
+
+
+def test_an_override_of_mayos_complete_runs_on_its_parents_key():
+    class Stop(mqsig.MAYO):
+        def complete(self, *arguments):
+            raise NotImplementedError
+
+    sizes = {"q": 16, "n": 5, "m": 4, "o": 2, "k": 2}
+    _, sk = mqsig.MAYO(**sizes, backend="sage").keygen(seed=1)
+    with pytest.raises(NotImplementedError):
+        Stop(**sizes).sign(sk, b"m")
+
+
+def test_the_sbp_transform_does_not_swap_a_subclass_for_its_parent():
+    class Variant(UOV):
+        pass
+
+    with pytest.raises(ValueError, match="does not name the class Variant"):
+        mqsig.SBP(Variant(q=2, n=48, m=16), alpha=2, sigma=16, k=12, tau=1024, theta=10, cut=0)
+
+
+def test_a_sage_field_is_taken_where_it_is_the_schemes_own():
+    assert UOV(q=sage.GF(16), n=8, m=3) == UOV(q=16, n=8, m=3)
+    assert mqsig.QRUOV(q=sage.Zmod(7), v=6, m=4, ell=2) == mqsig.QRUOV(q=7, v=6, m=4, ell=2)
+    aes = UOV(q=256, n=8, m=3)
+    assert UOV(q=aes.key_field.sage, n=8, m=3) == aes
+    with pytest.raises(ValueError, match=r"x\^8 \+ x\^4 \+ x\^3 \+ x \+ 1, .*give q=256"):
+        UOV(q=sage.GF(256), n=8, m=3)
 
 
 def test_a_subclass_of_a_built_in_scheme_keeps_the_hooks_on_codes():

@@ -21,6 +21,7 @@ from mqsig.params.families.sbp import OuterParameters, SBPParameters
 from mqsig.schemes.base import Scheme, SigningError
 from mqsig.schemes.hash_and_sign import HashAndSign
 from mqsig.schemes.keys import per_key
+from mqsig.schemes.registry import scheme
 from mqsig.schemes.sbp.encoding import Encoding, OuterPublicKey, OuterSecretKey, SBPSecretKey
 
 Outer = TypeVar("Outer", bound=OuterParameters)
@@ -129,6 +130,11 @@ class SBP(OuterScheme[SBPParameters]):
     def __init__(self, inner: Scheme[Any] | str, **outer: Any) -> None:
         """The keywords are alpha, sigma, k, tau, theta and cut, and may be points and level."""
         super().__init__(inner=inner.name if isinstance(inner, Scheme) else inner, **outer)
+        if isinstance(inner, Scheme) and not isinstance(scheme(inner.name), type(inner)):
+            raise ValueError(
+                f"the SBP transform finds its inner scheme by name, and {inner.name} does not name "
+                f"the class {type(inner).__name__}: register that class as a family of its own"
+            )
 
     def _check(self) -> None:
         if not isinstance(self.inner, HashAndSign):
