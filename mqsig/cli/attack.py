@@ -39,7 +39,10 @@ def add_commands(commands: Commands) -> None:
     add("--anyway", action="store_true", help="start even if it seems infeasible")
     add("--solver", choices=SOLVERS, default="auto")
     for name, users in _options().items():
-        text = "; ".join(f"{attack}: {option.help}" for attack, option in users.items())
+        by_help: dict[str, list[str]] = {}
+        for attack, option in users.items():
+            by_help.setdefault(option.help, []).append(attack)
+        text = "; ".join(f"{', '.join(names)}: {help}" for help, names in by_help.items())
         kind = _kind("" if name == "target" else next(iter(users.values())).default)
         add(_flag(name), dest=name, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **kind)
 

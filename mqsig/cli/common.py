@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from argparse import _SubParsersAction
 from collections.abc import Callable
@@ -26,6 +27,8 @@ Commands: TypeAlias = "_SubParsersAction[Parser]"
 
 SET_HELP = "a name from `mqsig list`, or a custom set such as uov:q=31,n=12,m=6"
 
+_KEYWORD = re.compile(r'`([a-z_]+)=(?:True|"?([^`"]*)"?)`')
+"""Such as `field=`, `format="sage"` or `force=True`, with the backticks."""
 _OPTIONS: dict[str, dict[str, Any]] = {
     "backend": {"choices": BACKENDS, "default": "auto", "help": "default: native where possible"},
     "force": {"action": "store_true", "help": "overwrite existing files"},
@@ -77,7 +80,12 @@ def report(arguments: Arguments, text: str, data: Any) -> None:
 
 
 def note(text: str) -> None:
-    print(f"mqsig: {text}", file=sys.stderr)
+    """Print on standard error. The library names its keywords, which become flags here."""
+
+    def flag(keyword: re.Match[str]) -> str:
+        return f"--{keyword[1].replace('_', '-')} {keyword[2] or ''}".rstrip()
+
+    print(f"mqsig: {_KEYWORD.sub(flag, text)}", file=sys.stderr)
 
 
 def warn_about(chosen: Scheme[Any]) -> None:
@@ -99,10 +107,7 @@ def read_file(arguments: Arguments, path: Path, kind: str) -> tuple[Scheme[Any],
     """Return the scheme and the contents of a key or signature file."""
     backend = getattr(arguments, "backend", "auto")
     named = scheme(arguments.scheme, backend) if arguments.scheme is not None else None
-    owner, content = armour.read(path, (kind,), backend, raw=named if arguments.raw else None)
-    if named is not None and named != owner:
-        raise ValueError(f"{path} is of {owner.name}, not of {named.name}")
-    return owner, content
+    return armour.read(path, (kind,), backend, named, raw=arguments.raw)
 
 
 def read_set(text: str) -> tuple[Entry, str]:

@@ -23,6 +23,7 @@ from mqsig.cli.common import BAD_INPUT, INTERRUPTED, LIMIT, Parser, note
 from mqsig.runtime.limits import LimitReached
 from mqsig.runtime.processes import SolverError
 from mqsig.schemes.base import SigningError
+from mqsig.schemes.files.armour import NotArmoured
 
 BROKEN_PIPE = 141
 
@@ -76,6 +77,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(place + (error.strerror or str(error)), BAD_INPUT)
+    except NotArmoured as error:
+        return _fail(f"{error} (raw bytes need --raw --scheme SET)", BAD_INPUT)
     except (ValueError, ImportError, SigningError, SolverError) as error:
         return _fail(str(error), BAD_INPUT)
 

@@ -7,7 +7,7 @@ from typing import Any
 from mqsig.cli import common
 from mqsig.cli.common import NO, YES, Arguments, Commands, about, add_command, report
 from mqsig.cli.inputs import add_input, read_input
-from mqsig.cli.points import MAX_POINT_BYTES, read_point
+from mqsig.cli.points import MAX_POINT_BYTES, possible_points
 from mqsig.runtime.checks import quoted
 from mqsig.runtime.files import check_writable, decoded, read_bytes, write_files
 from mqsig.runtime.limits import Budget
@@ -87,7 +87,8 @@ def run_import(arguments: Arguments) -> int:
     F = chosen.system_of(pk, message, salt)
     source = "/dev/stdin" if str(arguments.point) == "-" else arguments.point
     text = decoded(read_bytes(source, MAX_POINT_BYTES, "a point"))
-    point = read_point(text, F.finite_field, F.n, f"the point in {source}")
+    points = possible_points(text, F.finite_field, F.n, f"the point in {source}")
+    point = min(points, key=lambda x: F(x).hamming_weight())
     signature = chosen.signature_of(pk, point, salt)
     if not chosen.verify(pk, message, signature):
         wrong = f"the point fails {F(point).hamming_weight()} of the {F.m} equations"

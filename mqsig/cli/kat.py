@@ -76,11 +76,12 @@ def _check(arguments: Arguments, chosen: Scheme[Any], budget: Budget) -> int:
     if arguments.count is not None:
         raise ValueError("--count is for writing; --check reads every case")
     with arguments.check.open("rb") as file, progress("checking cases", None) as show:
-        checked, other_set = [], None
+        checked, first_wrong = [], None
         for case in _paced(kat.read(chosen, file), budget, show):
             checked.append((case.count, fields := kat.differences(chosen, case)))
             if fields:
-                other_set = other_set or kat.other_set(chosen, case)
+                first_wrong = first_wrong or case
+    other_set = kat.other_set(chosen, first_wrong) if first_wrong else None
     if not checked:
         raise ValueError(f"{arguments.check} holds no known-answer case")
     wrong = [{"count": count, "fields": fields} for count, fields in checked if fields]

@@ -7,6 +7,7 @@ from mqsig import sage
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.display.facts import counted
 from mqsig.runtime.checks import quoted
+from mqsig.solvers.formats import challenge
 
 MAX_POINT_BYTES = 2**22
 _NUMBER = r"[0-9]{1,400}"
@@ -14,6 +15,9 @@ _TERM = re.compile(
     rf"([+-]?)(?:({_NUMBER})|(?:({_NUMBER})\*)?([A-Za-z$][\w.]*)(?:\^({_NUMBER}))?)(?=[+-]|$)"
 )
 _NAMED = re.compile(r"x([0-9]{1,9})[:=]+(.*)")
+_SOLVED = re.compile(r'\bsolutions? for \[[^]]*\].*:\s*(\[[^]]*\])|"solutions":\s*\[\s*(\[[^]]*\])')
+"""The first solution that `mqsig solve` prints, as text or as JSON."""
+_UNSOLVED = re.compile(r'\bno solution\b|"solutions":\s*\[\s*\]')
 
 
 def read_point(text: str, field: FiniteField, length: int, what: str) -> Any:
@@ -27,17 +31,58 @@ def read_point(text: str, field: FiniteField, length: int, what: str) -> Any:
     >>> read_point("{x1: 5, x0: -1}", finite_field(7), 2, "the point")
     (6, 5)
     """
+    return _vector(_entries(text, length, what), field, what)
+
+
+def possible_points(text: str, field: FiniteField, length: int, what: str) -> list[Any]:
+    """Return each point that the text may mean, for the verifier to judge.
+
+    Over GF(2^k) the MQ Challenge writes codes in hexadecimal, and its GF(256) is not ours.
+
+    >>> from mqsig.algebra.fields.moduli import finite_field
+    >>> possible_points("[10, 1]", finite_field(32), 2, "the point")
+    [(a^3 + a, 1), (a^4, 1)]
+    """
+    entries, points, errors = _entries(text, length, what), [], []
+    spellings = [entries]
+    if field.p == 2 and all(re.fullmatch(r"(0x)?[0-9a-f]{1,256}", x, re.I) for x in entries):
+        spellings.append([str(int(entry, 16)) for entry in entries])
+    for spelling in spellings:
+        try:
+            points.append(_vector(spelling, field, what))
+        except ValueError as error:
+            errors.append(error)
+            continue
+        if challenge.way_back(field):
+            codes = challenge.GF256.codes(_vector(spelling, challenge.GF256, what))
+            points.append(challenge.from_challenge(codes, field.sage))
+    if not points:
+        raise errors[0]
+    return points
+
+
+def _entries(text: str, length: int, what: str) -> list[str]:
+    """Return the coordinates as text, in the order of the variables."""
+    if solved := _SOLVED.search(text):
+        text = solved[1] or solved[2]
+    elif _UNSOLVED.search(text):
+        raise ValueError(f"{what} is missing: the solver reports no solution")
     text = re.sub(r"#.*|[][(){}<>\"']", " ", text.replace("\r", "\n").replace("**", "^"))
     text = " ".join(text.replace("\N{MINUS SIGN}", "-").split())
     text = re.sub(r" ?([*^:=]) ?| ?([+-]) ", r"\1\2", text)
     entries = [entry for entry in re.split(r"[ ,;]+", text) if entry]
     if len(entries) != length:
         raise ValueError(f"{what} needs {counted(length, 'value')}, and has {len(entries)}")
-    if any(named := [_NAMED.fullmatch(entry) for entry in entries]):
-        by_index = {int(match[1]): match[2] for match in named if match}
-        if sorted(by_index) != list(range(length)):
-            raise ValueError(f"{what} must name each of x0 to x{length - 1} once, or none")
-        entries = [by_index[i] for i in range(length)]
+    if not any(named := [_NAMED.fullmatch(entry) for entry in entries]):
+        return entries
+    by_index = {int(match[1]): match[2] for match in named if match}
+    first = 0 if 0 in by_index else 1  # the MQ Challenge starts at x1
+    if sorted(by_index) != list(range(first, first + length)):
+        raise ValueError(f"{what} must name each of x0 to x{length - 1} once, or none")
+    return [by_index[i] for i in sorted(by_index)]
+
+
+def _vector(entries: list[str], field: FiniteField, what: str) -> Any:
     generators: set[str] = set()
     return sage.vector(field.sage, [_element(x, field, generators, what) for x in entries])
 

@@ -1,9 +1,6 @@
 """`mqsig run`, and what `mqsig reproduce` shares with it."""
 
-import sys
-import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,8 +12,6 @@ from mqsig.runtime.limits import positive
 
 if TYPE_CHECKING:
     from mqsig.lab import Results
-
-LOG_SECONDS = 10
 
 
 def add_commands(commands: Commands) -> None:
@@ -44,7 +39,7 @@ def add_runner_options(parser: Parser) -> None:
 def settings(arguments: Arguments) -> dict[str, Any]:
     """Return the runner's keywords."""
     names = "jobs", "scheduler", "timeout", "retry"
-    return {name: getattr(arguments, name) for name in names} | {"progress": _logger()}
+    return {name: getattr(arguments, name) for name in names}
 
 
 def limits(arguments: Arguments) -> dict[str, float | None]:
@@ -57,19 +52,6 @@ def limits(arguments: Arguments) -> dict[str, float | None]:
     if arguments.memory is not None:
         given["memory"] = positive("--memory", arguments.memory)
     return given
-
-
-def _logger() -> Callable[[int, int], None] | None:
-    """A log gets a line now and then in place of the bar."""
-    logged = 0, time.monotonic()
-
-    def log(done: int, total: int) -> None:
-        nonlocal logged
-        if done != logged[0] and time.monotonic() - logged[1] > LOG_SECONDS:
-            logged = done, time.monotonic()
-            note(f"{done} of {total} trials")
-
-    return None if sys.stderr.isatty() else log
 
 
 def show(arguments: Arguments, text: str, rows: list[dict[str, Any]]) -> None:

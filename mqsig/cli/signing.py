@@ -76,14 +76,7 @@ def sign(arguments: Arguments) -> int:
 def verify(arguments: Arguments) -> int:
     """Check a file's signature."""
     chosen, pk = common.read_file(arguments, arguments.key, PublicKey.kind)
-    size = None if arguments.raw else chosen.params.signature_bytes
-    signer, signature = armour.read(
-        arguments.signature, (SIGNATURE,), arguments.backend, raw=chosen, raw_size=size
-    )
-    if signer != chosen:
-        raise ValueError(
-            f"{arguments.signature} is of {signer.name}, but the key is of {chosen.name}"
-        )
+    _, signature = armour.read(arguments.signature, (SIGNATURE,), owner=chosen, raw=arguments.raw)
     valid = chosen.verify(pk, common.read_message(arguments.message), signature)
     report(arguments, "valid" if valid else "invalid", about(chosen) | {"valid": valid})
     return YES if valid else NO

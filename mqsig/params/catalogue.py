@@ -1,6 +1,7 @@
 """The named parameter sets, and the reading of `family:key=value,...`."""
 
 import dataclasses
+import difflib
 import pkgutil
 import re
 from functools import cache
@@ -106,7 +107,7 @@ def _find(name: str) -> Entry:
 
 
 def _meant(name: str) -> list[str]:
-    """Return the sets of the NIST level that a name ends in, or else those that it begins."""
+    """Return the sets of the NIST level that a name ends in, those that it begins, or its stem."""
 
     def plain(text: str) -> str:
         return re.sub(r"[^a-z0-9]|level|nist", "", text.lower())
@@ -115,7 +116,18 @@ def _meant(name: str) -> list[str]:
     begun = [e for e in entries() if plain(e.name).startswith(plain(name))]
     names = [entry.name for entry in level or begun]
     shortest = [x for x in names if not any(x.startswith(f"{other}-") for other in names)]
-    return shortest if len(shortest) <= 4 else []
+    return (shortest if len(shortest) <= 4 else []) or _by_stem(re.sub(r"[ _]", "-", name))
+
+
+def _by_stem(name: str) -> list[str]:
+    """Return the set that a name starts with, or the variant of it that the rest resembles."""
+    names = [entry.name for entry in entries()]
+    if not (stems := [f"{x}-" for x in names if name.startswith(f"{x.lower()}-")]):
+        return []
+    stem = max(stems, key=len)
+    variants = {x.removeprefix(stem).lower(): x for x in names if x.startswith(stem)}
+    close = difflib.get_close_matches(name[len(stem) :], variants, n=1)
+    return [variants[close[0]] if close else stem[:-1]]
 
 
 def parse(family: type[Parameters], text: str) -> Parameters:

@@ -39,7 +39,7 @@ def check_writable(paths: Iterable[Path], *, force: bool, inputs: Iterable[Path]
             if any(path.samefile(source) for source in inputs):
                 raise ValueError(f"{path} is also an input; choose another output")
             if not force:
-                raise FileExistsError(f"{path} exists; overwrite it with --force (force=True)")
+                raise FileExistsError(f"{path} exists; overwrite it with `force=True`")
         if not folder.is_dir():
             raise FileNotFoundError(f"the folder {path.parent} does not exist")
         if not os.access(folder, os.W_OK):

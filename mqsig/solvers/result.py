@@ -94,7 +94,7 @@ class SolveResult:
     def plot(self) -> Figure:
         """Return a figure of the degree and the matrix size at each step of F4."""
         if not self.trace:
-            raise ValueError(f"{self.solver} showed no F4 steps to draw; try solver='f4'")
+            raise ValueError(f'{self.solver} showed no F4 steps to draw; try `solver="f4"`')
         steps = [(s.degree, s.rows, s.columns, s.new_elements) for s in self.trace]
         return steps_plot(steps, self.degree.semi_regular)
 

@@ -121,7 +121,7 @@ def test_bad_input_is_named():
         ([A + A.T for A in good], 3, "symmetric"),
         ([f * f for f in polynomials(good)], 3, "degree 4"),
         ([], 3, "empty"),
-        (good, None, "give oil="),
+        (good, None, "give `oil="),
         *((good, oil, "from 1 to n - 1 = 5") for oil in (-1, 0, 6)),
     ]:
         with pytest.raises(ValueError, match=cause):

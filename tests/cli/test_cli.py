@@ -128,6 +128,10 @@ def test_known_answers_of_another_set_are_named_as_such(run):
     assert "sizes are not those of uov-Ip" in run("kat uov-Ip --check toy.rsp").out
     same_sizes = run("kat uov:q=32,n=12,m=5 --check toy.rsp --json").json()["other_set"]
     assert f"its title is '{TOY}'" in same_sizes
+    run("kat MAYO-3-r2 --count 2 --out r2.rsp")
+    result = run("kat MAYO-3 --check r2.rsp")
+    assert result.status == 1
+    assert "MAYO-3-r2, which has the same sizes, matches" in result.out
 
 
 def test_a_damaged_secret_key_never_gives_a_signature(run):
@@ -146,10 +150,14 @@ def test_a_damaged_secret_key_never_gives_a_signature(run):
         ("keygen uov-Ipp --out n", "did you mean uov-Ip"),
         ("keygen DualModeMS192 --out n", "did you mean DualModeMS192-seedless?"),
         ("keygen UOV-1 --out n", "did you mean uov-Is or uov-Ip?"),
+        ("info Rainbow-I-Classic", "did you mean Rainbow-I?"),
+        ("info Rainbow_III_compresed", "did you mean Rainbow-III-compressed?"),
+        ("solve m", "give its size with --field\n"),
+        ("solve m --field 7", "list the variables with --variables\n"),
         ("estimate uov_5", "did you mean uov-V?"),
         ("estimate uov-Ip --timeout 0", "positive"),
         ("keygen uov:q=6,n=4,m=2 --out n", "prime power"),
-        (f"keygen {TOY} --out k", "k.pk exists"),
+        (f"keygen {TOY} --out k", "k.pk exists; overwrite it with --force\n"),
         (f"keygen {TOY} --out nowhere/k", "does not exist"),
         (f"keygen {TOY} --out ./", "needs a name"),
         (f"keygen {TOY} --out n --seed x", "--seed"),
@@ -164,7 +172,7 @@ def test_a_damaged_secret_key_never_gives_a_signature(run):
         ("sign small.sk m --out t", "cannot sign"),
         ("verify m m s", "no mqsig marker"),
         ("verify k.pk m k.pk", "expected a signature"),
-        ("verify small.pk m s", "but the key is of"),
+        ("verify small.pk m s", "not of uov:q=31,n=12,m=5,o=2"),
         ("verify k.pk m s --scheme uov-V", "not of uov-V"),
         (f"kat {TOY} --check m", "line 1"),
         (f"kat {TOY} --check /dev/null", "no known-answer case"),
@@ -173,6 +181,7 @@ def test_a_damaged_secret_key_never_gives_a_signature(run):
         ("attack direct k.pk --message m --out t --timeout -1", "positive"),
         ("attack direct k.pk --message m --out t --guess 12", "at most 11"),
         ("attack magic k.pk --message m --out t", "unknown attack"),
+        ("reproduce speed --cell-budget 1", "so no --cell-budget\n"),
         ("reproduce circulancy --quick --full", "not allowed"),
         ("reproduce circulancy --quick --out m", "not a folder"),
     ],
@@ -193,6 +202,13 @@ def test_help_has_an_example(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
     assert f"example:\n  mqsig {command}" in capsys.readouterr().out
+
+
+def test_attacks_that_share_an_option_share_its_help(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["attack", "--help"])
+    text = " ".join(capsys.readouterr().out.split())
+    assert text.count("guess this many unknowns") == text.count("in each field of its ring") == 1
 
 
 def test_pipes(run):

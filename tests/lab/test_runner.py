@@ -63,13 +63,16 @@ def test_a_killed_run_resumes_and_a_second_run_is_refused(tmp_path, undisturbed,
     (tmp_path / "hold-3").touch()
     command = [sys.executable, "-m", "mqsig", "run", path, "--out", out, "--jobs", "1"]
     hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, preexec_fn=hear_ctrl_c) as first:
+    with subprocess.Popen(command, preexec_fn=hear_ctrl_c, stderr=subprocess.PIPE) as first:
         try:
             wait_for(lambda: len(started(tmp_path)) == 7 and len(lab.load(out).trials) == 6)
             with pytest.raises(ValueError, match="another run is using"):
                 run_file(path, out)
         finally:
             first.send_signal(blow)
+        if blow == signal.SIGINT:  # and a pipe gets no progress
+            said = b"mqsig: interrupted, with 6 of 12 trials done; the same command resumes\n"
+            assert first.stderr.read() == said
     assert first.returncode == (130 if blow == signal.SIGINT else -blow)
     assert (out / "summary.csv").exists() == (blow == signal.SIGINT)
     wait_for(lambda: is_gone(started(tmp_path)[-1][1]))

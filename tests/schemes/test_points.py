@@ -1,6 +1,7 @@
 """From a message to its system, and between a signature and its point."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +63,8 @@ def test_arguments_are_checked():
     pk, sk = scheme.keygen(seed=1)
     for call, error, cause in [
         (lambda: scheme.target_of(pk, "m"), TypeError, "encode"),
+        (lambda: scheme.verify(pk, b"m", "00ff"), TypeError, r"bytes\.fromhex"),
+        (lambda: scheme.public_key(bytes(pk).hex()), TypeError, r"bytes\.fromhex"),
         (lambda: scheme.target_of(sk, b"m"), TypeError, "public key"),
         (lambda: scheme.system_of(pk, b"m", b"short"), ValueError, "16 bytes, not 5"),
         (lambda: scheme.point_of(pk, b"short"), ValueError, "21 bytes"),
@@ -80,7 +83,12 @@ def test_signature_files_are_the_commands(tmp_path):
     mqsig.save_signature(signature := pk.scheme.sign(sk, b"m"), path, pk)
     assert main(["verify", str(key), str(message), str(path)]) == 0
     assert mqsig.load_signature(path) == mqsig.load_signature(path, pk.scheme.name) == signature
+    (raw := tmp_path / "raw").write_bytes(signature)
+    assert main(["verify", str(key), str(message), str(raw)]) == 0
+    assert mqsig.load_signature(raw, pk) == signature
     for call, error, cause in [
+        (lambda: mqsig.load_signature(raw), ValueError, "no mqsig marker line$"),
+        (lambda: mqsig.load_signature(message, pk), ValueError, "where a raw one has 21"),
         (lambda: mqsig.load_signature(path, "uov-Ip"), ValueError, "not of uov-Ip"),
         (lambda: mqsig.load_signature(key), ValueError, "holds a public key"),
         (lambda: mqsig.save_signature(signature, path, pk), OSError, "exists"),
@@ -110,11 +118,38 @@ def test_a_point_found_by_plain_sage_becomes_a_signature(name, tmp_path, monkeyp
     assert not (tmp_path / "t").exists()
 
 
+@pytest.mark.parametrize(
+    ("q", "format"), [(256, "mq-challenge"), (256, "sage"), (16, "mq-challenge"), (31, "msolve")]
+)
+def test_what_solve_prints_becomes_a_signature(q, format, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    mqsig.save_key(mqsig.UOV(q=q, n=6, m=2).keygen(seed=1)[0], "k.pk")
+    Path("m").write_bytes(b"m")
+    assert main(["export", "k.pk", "--message", "m", "--to", format, "--out", "system"]) == 0
+    texts = []
+    for flags in [], ["--trace"], ["--json"]:
+        capsys.readouterr()
+        assert main(["solve", "system", *flags]) == 0
+        texts.append(capsys.readouterr().out)
+    codes = json.loads(texts[-1])["solutions"][0]
+    texts.append(str(codes))
+    if format == "mq-challenge":  # as its answer files are, and as Sage prints a point
+        texts.append(f"[{', '.join(f'{c:02x}' for c in codes)}]")
+        ring = mqsig.solvers.read_system("system")[0].parent()
+        texts.append(str(dict(zip(ring.gens(), map(ring.base().from_integer, codes), strict=True))))
+    for text in texts:
+        Path("point").write_text(text)
+        assert main(["import", "k.pk", "point", "--message", "m", "--out", "s", "--force"]) == 0
+        assert main(["verify", "k.pk", "m", "s"]) == 0
+
+
 def test_the_commands_name_what_they_cannot_do(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     mqsig.save_key(mqsig.scheme("mqdss:q=7,n=6,rounds=4").keygen(seed=1)[0], "proof.pk")
     mqsig.save_key(mqsig.UOV(q=7, n=6, m=2).keygen(seed=1)[0], "k.pk")
+    Path("none").write_text("2 equations in 6 variables over GF(7)\nno solution\n")
     for words, cause in [
+        ("import k.pk none --message k.pk --out s", "reports no solution"),
         ("export proof.pk --message k.pk", "no preimage"),
         ("export k.pk --salt 00", "needs --message"),
         ("export k.pk --message k.pk --salt 00", "16 bytes"),

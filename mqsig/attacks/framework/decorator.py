@@ -67,7 +67,7 @@ class Attack:
             choice(f"option of the {self.name} attack", name, [*self.options, *_SHARED])
         subject = read_subject(pk)
         if message is not None and not isinstance(subject, PublicKey):
-            raise ValueError("a bare map has no scheme to hash a message: give oil= or target=")
+            raise ValueError("a bare map has no scheme to hash a message: give `oil=` or `target=`")
         if message is None and not (self.takes_maps or posing):
             raise TypeError(f"the {self.name} attack needs a message to forge a signature of")
         message = None if message is None else as_bytes("a message", message)

@@ -26,7 +26,7 @@ def oil_structure(run: Run, oil: int | None = None) -> OilStructure:
         run.predicted = predicted_log2_time(run.name, claimed.shape)
         return claimed
     if not isinstance(run.subject, PublicKey):
-        raise ValueError("bare forms need the dimension of their oil space: give oil= (--oil)")
+        raise ValueError("bare forms need the dimension of their oil space: give `oil=`")
     if (key := oil_forms_of(run.pk)) is None:
         family = run.pk.scheme.params.family
         raise NotApplicable(

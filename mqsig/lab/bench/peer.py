@@ -38,7 +38,7 @@ class Peer:
                 if function := getattr(library, symbol, None):
                     function.argtypes = arguments
                     return function
-            raise ValueError(f"{path} has no {prefix}{name}; does it need --peer-prefix?")
+            raise ValueError(f"{path} has no {prefix}{name}; does it need `peer_prefix=`?")
 
         pointer, size = ctypes.c_void_p, ctypes.c_ulonglong
         message_call = pointer, pointer, pointer, size, pointer

@@ -131,7 +131,7 @@ def measure(entry: Entry, library: Path | None, prefix: str, seconds: float) -> 
     try:
         if isinstance(p := entry.params, MQProblem):
             if library:
-                raise ValueError("NIST's API has no evaluator, so --peer needs a scheme")
+                raise ValueError("NIST's API has no evaluator, so `peer=` needs a scheme")
             return {"rows": time_evaluator(entry.name, p.q, p.n, p.m, seconds)}
         ours, peer = registry.scheme(entry), Peer(library, prefix) if library else None
         keys = ours.keygen()

@@ -39,7 +39,7 @@ class Ledger:
         check_folder(paths, force=force or resumed)
         for path in () if force else paths:
             if path.name in self._digests and self.edited(path):
-                advice = "rename it, or overwrite it with --force (force=True)"
+                advice = "rename it, or overwrite it with `force=True`"
                 raise FileExistsError(f"{path} has been edited since it was written; {advice}")
 
     def write(self, contents: Mapping[Path, bytes], *, force: bool) -> None:

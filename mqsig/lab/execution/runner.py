@@ -65,12 +65,14 @@ def run(
     settings = Settings(
         jobs=jobs, scheduler=scheduler, timeout=timeout, retry=retry, progress=progress
     )
-    with TemporaryDirectory() if out is None else nullcontext(out) as folder:
-        return run_and_report(experiment, Path(folder), settings, lambda results: None)
+    return run_and_report(experiment, out, settings, lambda results: None)
 
 
 def run_and_report(
-    experiment: Experiment, folder: Path, settings: Settings, report: Callable[[Results], None]
+    experiment: Experiment,
+    out: PathLike | None,
+    settings: Settings,
+    report: Callable[[Results], None],
 ) -> Results:
     """Run the missing trials, and report on the results, also after Ctrl-C or the time limit."""
     header, budget = experiment.identity(), Budget(settings.timeout)
@@ -81,7 +83,10 @@ def run_and_report(
         wanted = settings.retry and repetition < planned.get(cell, 0)
         return wanted and record["outcome"] == "error"
 
-    with open_store(folder, header, failed) as store:
+    with (
+        TemporaryDirectory() if out is None else nullcontext(out) as folder,
+        open_store(Path(folder), header, failed) as store,
+    ):
         stop = None
         try:
             _finish(experiment, store, settings, budget)
@@ -91,9 +96,12 @@ def run_and_report(
         results = Results(header, records, experiment.plan, experiment.axes, budgets)
         if results.trials:
             report(results)
-    if isinstance(stop, LimitReached) and stop.resource == "time":
-        done = f"{len(results.trials)} of {experiment.size} trials"
-        raise LimitReached(f"{stop}, with {done} done; run it again in that folder to resume")
+    done = f"with {len(results.trials)} of {experiment.size} trials done"
+    done += "; the same command resumes" * (out is not None)
+    if isinstance(stop, KeyboardInterrupt):
+        raise KeyboardInterrupt(f"interrupted, {done}")
+    if stop and stop.resource == "time":
+        raise LimitReached(f"{stop}, {done}")
     if stop:
         raise stop
     return results

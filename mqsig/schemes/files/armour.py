@@ -20,6 +20,10 @@ _BEGIN = re.compile(r"-----BEGIN MQSIG (PUBLIC KEY|SECRET KEY|SIGNATURE)-----")
 _HEADER = re.compile(r"\s*([A-Za-z-]{1,40})[ \t]*:([^\r\n]*)")
 
 
+class NotArmoured(ValueError):
+    """A file has no marker line, so it may hold raw bytes."""
+
+
 def armour(kind: str, name: str, data: bytes) -> bytes:
     """Return the file for a public key, secret key or signature of the named set.
 
@@ -50,9 +54,7 @@ def unarmour(content: bytes, kinds: tuple[str, ...]) -> tuple[str, str, bytes]:
         else:
             wanted = begin
     if not wanted:
-        found = (
-            f"a {other}" if other else "no mqsig marker line (raw bytes need --raw --scheme SET)"
-        )
+        found = f"a {other}" if other else "no mqsig marker line"
         raise ValueError(f"expected a {' or '.join(kinds)}, but it holds {found}")
     kind = wanted[1].lower()
     end = text.find(_end(kind), wanted.end())
@@ -90,23 +92,32 @@ def read(
     path: PathLike,
     kinds: tuple[str, ...],
     backend: str = "auto",
-    raw: Scheme[Any] | None = None,
-    raw_size: int | None = None,
+    owner: Scheme[Any] | None = None,
+    *,
+    raw: bool = False,
 ) -> tuple[Scheme[Any], Any]:
-    """Return a file's scheme, and its key or signature.
+    """Return a file's scheme, and its key or signature, which must be of the set of any `owner`.
 
-    A file that is not armoured holds the bytes of the set `raw`, if it has any `raw_size` given.
+    A file that is not armoured holds that set's bare bytes if `raw` says so, or if it is to be a
+    signature and has the size of one.
     """
-    data = read_bytes(path, MAX_FILE_BYTES, f"a {' or '.join(kinds)}")
+    kind, wanted = kinds[0], f"a {' or '.join(kinds)}"
+    data = read_bytes(path, MAX_FILE_BYTES, wanted)
+    armoured = _BEGIN.search(decoded(data))
+    size = owner.params.signature_bytes if owner and kind == SIGNATURE else None
+    if not (armoured or (owner and raw) or len(data) == size):
+        sizes = f", and {len(data)} bytes where a raw one has {size}" if size else ""
+        raise NotArmoured(f"{path}: expected {wanted}, but it has no mqsig marker line{sizes}")
     try:
-        if raw is None or raw_size not in (None, len(data)) or _BEGIN.search(decoded(data)):
+        found = owner
+        if armoured or not found:
             kind, name, data = unarmour(data, kinds)
-            owner = scheme(name, backend)
-        else:
-            kind, owner = kinds[0], raw
+            found = scheme(name, backend)
+        if owner and found.params != owner.params:
+            raise ValueError(f"it is of {found.name}, not of {owner.name}")
         if kind == SIGNATURE:
-            return owner, data
-        return owner, owner.public_key(data) if kind == PublicKey.kind else owner.secret_key(data)
+            return found, data
+        return found, found.public_key(data) if kind == PublicKey.kind else found.secret_key(data)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -138,8 +149,16 @@ def save_signature(signature: bytes, path: PathLike, owner: Any, *, force: bool 
 
 
 def load_signature(path: PathLike, owner: Any = None) -> bytes:
-    """Return the signature in a file. Given a key, a scheme or a name, it must be of that set."""
-    signer, signature = read(path, (SIGNATURE,))
-    if owner is not None and (wanted := _scheme_of(owner)).params != signer.params:
-        raise ValueError(f"{path} is of {signer.name}, not of {wanted.name}")
-    return signature
+    """Return the signature in a file.
+
+    `owner` is a key, a scheme or a set's name. With it, the signature must be of that set, and the
+    file may also hold its raw bytes, as for `mqsig verify`.
+
+    >>> from tempfile import NamedTemporaryFile
+    >>> pk, sk = scheme("uov:q=31,n=8,m=3").keygen(seed=1)
+    >>> with NamedTemporaryFile(buffering=0) as file:
+    ...     _ = file.write(pk.scheme.sign(sk, b"hello"))
+    ...     pk.scheme.verify(pk, b"hello", load_signature(file.name, pk))
+    True
+    """
+    return read(path, (SIGNATURE,), owner=None if owner is None else _scheme_of(owner))[1]

@@ -13,6 +13,7 @@ from mqsig.algebra.symmetric.randomness import NistDrbg
 from mqsig.params.catalogue import entries
 from mqsig.params.record import Entry, Parameters
 from mqsig.runtime.checks import quoted
+from mqsig.schemes import registry
 from mqsig.schemes.base import Scheme
 
 MAX_MESSAGE_BYTES = 2**20
@@ -72,11 +73,15 @@ def differences(scheme: Scheme[Any], case: Case) -> list[str]:
 def other_set(scheme: Scheme[Any], case: Case) -> str | None:
     """Return how a case shows that it was made for another set, if it does."""
     sizes = len(case.pk), len(case.sk), len(case.sm) - len(case.msg)
+    names = [x.name for x in entries() if _sizes(x.params) == sizes and x.params != scheme.params]
     if sizes != _sizes(scheme.params):
-        if names := [entry.name for entry in entries() if _sizes(entry.params) == sizes]:
+        if names:
             return f"its sizes are those of {' and '.join(names)}, not of {scheme.name}"
         sized = "keys and signature of {}, {} and {} bytes".format(*sizes)
         return f"its sizes are not those of {scheme.name}: it has {sized}"
+    for name in names:
+        if not differences(registry.scheme(name), case):
+            return f"{name}, which has the same sizes, matches its case {case.count}"
     if case.title not in ("", scheme.name, _title(scheme.entry)):
         return f"its title is {quoted(case.title)}, not {quoted(_title(scheme.entry))}"
     return None

@@ -81,10 +81,10 @@ def reproduce(
     """
     published, how = registry()[choice("table", name, registry())], Settings(**settings)
     if not isinstance(study := published.measurement, Study):
-        own = {"where": where, "runs": runs, "cell-budget": cell_budget}
-        for option, value in (own | {"report-only": report_only or None}).items():
+        own = {"where": where, "runs": runs, "cell_budget": cell_budget}
+        for option, value in (own | {"report_only": report_only or None}).items():
             if value is not None:
-                raise ValueError(f"{name} has no stored trials, so no --{option}")
+                raise ValueError(f"{name} has no stored trials, so no `{option}=`")
         request = Request(choice("size", size, SIZES), seed, limits or {}, settings)
         return _afresh(published, request, out, force)
     keys = experiment_keys(name, size, 0 if seed is None else seed, solver, limits, cell_budget)
@@ -108,7 +108,8 @@ def reproduce(
             if out is not None:
                 folder.write_reports(experiment.plan)
 
-        return published.report(run_and_report(experiment, folder.trials, how, save))
+        kept = None if out is None else folder.trials
+        return published.report(run_and_report(experiment, kept, how, save))
 
 
 def _afresh(published: Published, request: Request, out: PathLike | None, force: bool) -> Report:
@@ -167,7 +168,7 @@ class _Folder:
         if self._force or not ledger.edited(self._grid):
             files[self._grid] = toml(self._keys | own).encode()
         else:
-            kept = "mqsig: %s is kept as it is; `mqsig run` runs it, and --force replaces it"
+            kept = "mqsig: %s has been edited, so it is kept; delete it to have it written again"
             logging.getLogger(__name__).warning(kept, self._grid)
         ledger.write(files, force=self._force)
         return results

@@ -75,7 +75,9 @@ class Reproduction(Report):
         cells = [row[name] for row in self.cells for name in self.shown]
         legend = [MARKS] * any(isinstance(cell, AtLeast | Partial) for cell in cells)
         if "over-budget" in cells:
-            legend += ["An `over-budget` cell has spent its CPU time; --cell-budget gives it more."]
+            legend += [
+                "An `over-budget` cell has spent its CPU time; a larger budget continues it."
+            ]
         return legend
 
     _repr_html_ = None  # type: ignore[assignment]  # a notebook would prefer it to the picture
