@@ -21,6 +21,7 @@ from mqsig.display.plots.figure import Figure
 from mqsig.display.plots.matrices import plot_matrices
 from mqsig.params.sizes import triangle
 from mqsig.runtime.checks import integer
+from mqsig.runtime.limits import reserve
 
 MAX_SHOWN_TERMS = 300
 
@@ -170,14 +171,14 @@ class QuadraticMap:
 
     def __sub__(self, target: Any) -> "QuadraticMap":
         """Return x -> F(x) - target, whose zeros are the preimages of the target."""
-        forms = self.forms.astype(self.finite_field.dtype)
+        forms = self._copied_forms()
         target = _shaped("the target", self.finite_field.codes(target), (self.m,))
         forms[-1] = self.finite_field.subtract(forms[-1], target)
         return QuadraticMap(self.finite_field, forms, self.backend)
 
     def plus_linear(self, A: Any) -> "QuadraticMap":
         """Return x -> F(x) + A x, for an m x n matrix."""
-        field, forms = self.finite_field, self.forms.astype(self.finite_field.dtype)
+        field, forms = self.finite_field, self._copied_forms()
         rows = np.cumsum(np.arange(self.n + 1, 1, -1)) - 1
         forms[rows] = field.add(forms[rows], _shaped("A", field.codes(A), (self.m, self.n)).T)
         return QuadraticMap(field, forms, self.backend)
@@ -269,13 +270,18 @@ class QuadraticMap:
 
     def monomials(self) -> list[Monomial]:
         """Return the exponents that go with each row of the forms."""
+        reserve(11 * self.n * len(self.forms))  # a tuple has eight bytes for each exponent
         unit = np.eye(self.n + 1, self.n, dtype=np.uint8)
         i, j = upper_indices(self.n + 1)
-        return list(map(tuple, (unit[i] + unit[j]).tolist()))
+        return [tuple(row.tolist()) for row in unit[i] + unit[j]]
 
     def terms(self) -> list[Polynomial]:
         monomials, columns = self.monomials(), self.forms.T.tolist()
         return [{u: c for u, c in zip(monomials, codes, strict=True) if c} for codes in columns]
+
+    def _copied_forms(self) -> Codes:
+        reserve(self.forms.size * self.finite_field.dtype.itemsize)
+        return self.forms.astype(self.finite_field.dtype)
 
     def _points(self, x: Any) -> Codes:
         if isinstance(x, list | tuple) and not x and self.n:

@@ -40,16 +40,16 @@ def run_solve(arguments: Arguments) -> int:
     threads = None if arguments.threads is None else integer("threads", arguments.threads, 1)
     if arguments.order and not arguments.basis:
         raise ValueError("--order is the term order of --basis: give both")
-    system = System.of(read_input(arguments, budget), arguments.field_equations).under(
-        arguments.order
-    )
     most = None if arguments.all else DEFAULT_MAX_SOLUTIONS
     options = {"guess": arguments.guess, "thomae_wolf": arguments.thomae_wolf, "threads": threads}
     try:
-        result = solve_in_parts(
-            system, arguments.solver, budget, most, seed=arguments.seed or 0, **options
-        )
-        basis = list(map(str, result.basis_within(budget))) if arguments.basis else None
+        with budget.enforced():
+            system = System.of(read_input(arguments, budget), arguments.field_equations)
+            system = system.under(arguments.order)
+            result = solve_in_parts(
+                system, arguments.solver, budget, most, seed=arguments.seed or 0, **options
+            )
+            basis = list(map(str, result.basis_within(budget))) if arguments.basis else None
     except LimitReached as stop:
         if arguments.trace and stop.trace:
             print(_steps(stop.trace), file=sys.stderr)

@@ -95,12 +95,12 @@ class Budget:
         if max(memory_bytes, self.taken_bytes) > self.memory_bytes:
             raise self.out_of_memory()
 
-    def enforced(self) -> AbstractContextManager[None]:
+    def enforced(self) -> AbstractContextManager["Budget"]:
         """Hold both limits also in Python code that never calls `check`, as Ctrl-C would.
 
         The timer counts CPU time, because the alarm signal is Sage's. Whatever waits must check.
         """
-        return _Hold(self) if _in_main_thread() else nullcontext()
+        return _Hold(self) if _in_main_thread() else nullcontext(self)
 
     def out_of_time(self) -> LimitReached:
         return LimitReached(f"the time limit of {self.timeout:g} s was reached", "time")
@@ -139,13 +139,15 @@ class _Hold:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Budget:
         self.handled = sys.exception()
-        self.start = self.seen = machine.resident_bytes()
+        self.seen = machine.resident_bytes()
+        self.start = self.seen - self.budget.taken_bytes
         if not _holds:
             self._outer_handler = signal.signal(signal.SIGVTALRM, _tick)
             self._outer_timer = signal.setitimer(signal.ITIMER_VIRTUAL, TICK_SECONDS, TICK_SECONDS)
         _holds.append(self)
+        return self.budget
 
     def __exit__(self, kind: object, stop: BaseException | None, frames: object) -> None:
         _holds.pop()

@@ -14,6 +14,7 @@ from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.values import ArrayValues, frozen
 from mqsig.params.record import OilShape, stated_oil
 from mqsig.params.sizes import element_bytes, triangle
+from mqsig.runtime.limits import reserve
 from mqsig.schemes.keys import PublicKey, SecretKey
 
 COUNTERS = [bytes([counter]) for counter in range(256)]
@@ -24,10 +25,11 @@ MAX_MAP_BYTES = 2**29
 
 def check_map_size(q: int, n: int, m: int) -> None:
     """Refuse to write out a public map that signing and verifying can do without."""
-    if m * triangle(n) * element_bytes(q) > MAX_MAP_BYTES:
+    if (size := m * triangle(n) * element_bytes(q)) > MAX_MAP_BYTES:
         raise ValueError(
             f"the public map is too large to write out: the limit is {MAX_MAP_BYTES >> 20} MiB"
         )
+    reserve(2 * size)  # whoever writes it out also copies it
 
 
 class OilEncoding(ABC):

@@ -79,17 +79,18 @@ def solve(
         )
     if modelling != "auto":
         raise ValueError("modelling is an option only for a MinRank problem")
-    given = load(system, budget, **options, variables=variables, integers=integers, lines=lines)
-    return solve_in_parts(
-        System.of(given, field_equations),
-        solver,
-        budget,
-        None if all_solutions else DEFAULT_MAX_SOLUTIONS,
-        guess=guess,
-        thomae_wolf=bool(thomae_wolf),
-        seed=seed,
-        threads=threads,
-    )
+    with budget.enforced():
+        given = load(system, budget, **options, variables=variables, integers=integers, lines=lines)
+        return solve_in_parts(
+            System.of(given, field_equations),
+            solver,
+            budget,
+            None if all_solutions else DEFAULT_MAX_SOLUTIONS,
+            guess=guess,
+            thomae_wolf=bool(thomae_wolf),
+            seed=seed,
+            threads=threads,
+        )
 
 
 def solve_in_parts(

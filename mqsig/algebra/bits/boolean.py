@@ -12,6 +12,7 @@ from mqsig.algebra.fields.binary import GF2
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.triangles import upper_indices
 from mqsig.algebra.quadratic import QuadraticMap
+from mqsig.runtime.limits import reserve
 
 
 def variable_count(equations: Codes) -> int:
@@ -27,6 +28,7 @@ def diagonal(w: int) -> Codes:
 
 def to_map(equations: Codes, backend: str) -> QuadraticMap:
     """Return the equations as polynomials without squares."""
+    reserve(equations.nbytes)
     w = variable_count(equations)
     linear = upper_indices(w + 1)[1] == w
     forms = np.empty((len(linear), equations.shape[1]), np.uint8)

@@ -10,6 +10,7 @@ from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.fields.moduli import finite_field
 from mqsig.params.families.hfev import word_bytes
 from mqsig.runtime.cpu import force_portable
+from mqsig.runtime.limits import reserve
 
 if TYPE_CHECKING:
     from mqsig._native.binary import WideField
@@ -64,6 +65,7 @@ def write_words(bits: Codes) -> bytes:
 
 def read_bits(data: Any, rows: int, count: int) -> Codes:
     """Cut the bytes into equal rows, and return the first `count` bits of each."""
+    reserve(rows * count)
     octets = np.frombuffer(data, np.uint8).reshape(rows, -1)
     return np.unpackbits(octets, axis=1, count=count, bitorder="little")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.linear.triangles import to_square
+from mqsig.algebra.stoppable import stoppable
 
 
 class Evaluator(Protocol):
@@ -86,12 +87,15 @@ class SageArithmetic(Arithmetic):
     """Works over every finite field, and needs no compiled code of ours."""
 
     def multiplier(self, B: Codes) -> Callable[[Codes], Codes]:
-        right = self.field.matrix(B)
-        return lambda A: self.field.codes(self.field.matrix(A) * right)
+        K, right = self.field, self.field.matrix(B)
+        return lambda A: stoppable(K, len(A) * B.size, lambda: K.codes(K.matrix(A) * right))
 
     def echelon(self, A: Codes) -> tuple[Codes, list[int]]:
-        reduced = self.field.matrix(A).echelon_form()
-        return self.field.codes(reduced), list(map(int, reduced.pivots()))
+        def eliminate() -> tuple[Codes, list[int]]:
+            reduced = self.field.matrix(A).echelon_form()
+            return self.field.codes(reduced), list(map(int, reduced.pivots()))
+
+        return stoppable(self.field, A.size * min(A.shape), eliminate)
 
 
 class WordArithmetic(Arithmetic):

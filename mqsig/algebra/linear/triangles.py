@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes, FiniteField
+from mqsig.runtime.limits import reserve
 
 
 @lru_cache(maxsize=64)
@@ -20,6 +21,7 @@ def upper_indices(n: int) -> tuple[Any, Any]:
 
 def to_square(upper: Codes, n: int) -> Codes:
     """Return the n x n matrices with zeros below the diagonal."""
+    reserve(2 * upper.nbytes)
     square = np.zeros((n, n, *upper.shape[1:]), upper.dtype)
     square[upper_indices(n)] = upper
     return square
@@ -34,6 +36,7 @@ def symmetric(upper: Codes, n: int) -> Codes:
 
 def fold(field: FiniteField, square: Codes) -> Codes:
     """Return the upper triangle that has the same quadratic form as a square matrix."""
+    reserve(2 * square.nbytes)
     i, j = upper_indices(len(square))
     below = square[j, i]
     below[i == j] = 0
@@ -43,5 +46,6 @@ def fold(field: FiniteField, square: Codes) -> Codes:
 def join(P1: Codes, P2: Codes, P3: Codes) -> Codes:
     """Return the upper triangle of [[P1, P2], [0, P3]], given those of P1 and P3."""
     v = len(P2)
+    reserve(P1.nbytes + P2.nbytes + P3.nbytes)
     rows = np.split(P1, np.cumsum(np.arange(v, 1, -1)))
     return np.concatenate([part for pair in zip(rows, P2, strict=True) for part in pair] + [P3])

@@ -56,12 +56,13 @@ class EquivalentKey:
         self, target: Any, *, seed: int | None = None, timeout: float | None = None
     ) -> Any:
         """Return a Sage vector that the public map sends to the target, checked by substitution."""
-        P, budget = public_map(self._subject), Budget(timeout)
-        value, rng = read_value(P.finite_field, P.m, target), choose_rng("preimage", seed)
-        for _ in range(ATTEMPTS):
-            budget.check()
-            if (x := self._preimage(value, rng, budget)) is not None and P(x) == value:
-                return x
+        with Budget(timeout).enforced() as budget:
+            P = public_map(self._subject)
+            value, rng = read_value(P.finite_field, P.m, target), choose_rng("preimage", seed)
+            for _ in range(ATTEMPTS):
+                budget.check()
+                if (x := self._preimage(value, rng, budget)) is not None and P(x) == value:
+                    return x
         raise SigningError(f"no preimage showed in {ATTEMPTS} attempts, so there may be none")
 
     __reduce__ = deferred.reduce

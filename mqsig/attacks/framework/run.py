@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.quadratic import QuadraticMap
+from mqsig.algebra.stoppable import stoppable
 from mqsig.algebra.symmetric.randomness import choose_rng, random_codes
 from mqsig.attacks.framework.target import Subject, public_map
 from mqsig.display.facts import counted
@@ -146,9 +147,10 @@ class Run:
 
     def independent_rows(self, field: FiniteField, rows: int, columns: int) -> Any:
         """Return a random matrix of full rank."""
-        while (A := self.random_matrix(field, rows, columns)).rank() < min(rows, columns):
-            pass
-        return A
+        while True:
+            A = self.random_matrix(field, rows, columns)
+            if stoppable(field, rows * columns * min(rows, columns), A.rank) == min(rows, columns):
+                return A
 
     def sign_with(self, preimage: Callable[..., Any], expected_trials: int) -> bytes:
         """Try salts until `preimage`, which counts its trials, inverts the public map."""

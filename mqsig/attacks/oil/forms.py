@@ -1,6 +1,6 @@
 """Quadratic forms that vanish on an unknown oil space, as the attacks on UOV see a key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -11,6 +11,7 @@ import numpy as np
 from mqsig import sage
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.quadratic import QuadraticMap
+from mqsig.algebra.stoppable import stoppable
 from mqsig.attacks.framework.run import Run
 
 
@@ -58,7 +59,11 @@ class OilForms:
         if v < o or alternating_of_odd_size:
             return None
         draws = (self.random_polar(run) for _ in range(20))
-        return next((M for M in draws if M.is_invertible()), None)
+        return next((M for M in draws if self.cubic(M.is_invertible)), None)
+
+    def cubic(self, operation: Callable[[], Any]) -> Any:
+        """Return what an operation on n x n Sage matrices gives, unless a limit stops it first."""
+        return stoppable(self.K, self.P.n**3, operation)
 
     def restricted(self, basis: Any, o: int) -> "OilForms":
         """Return the forms on the span of a matrix's rows, which holds o oil dimensions."""

@@ -1,6 +1,7 @@
 """The intersection attack of Beullens 2021."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import comb, log2
 from typing import Any
 
@@ -31,7 +32,8 @@ class Intersection(OilSearch):
         # The k spaces M_i O all lie in one of dimension v, so they meet. Seek a point x of
         # their intersection on an affine space: then each M_i^-1 x is oil.
         space = self.run.independent_rows(forms.K, _unknowns(shape, k) + 1, shape.n)
-        vectors = [(M_i.solve_right(space[1:].T), M_i.solve_right(space[0])) for M_i in M]
+        images = (forms.cubic(partial(M_i.solve_right, space.T)) for M_i in M)
+        vectors = [(X[:, 1:], X.column(0)) for X in images]
         yield from (x * basis for x in forms.common_oil(self.run, vectors))
 
     def expected_trials(self, shape: Shape) -> int:

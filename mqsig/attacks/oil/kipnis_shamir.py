@@ -1,6 +1,7 @@
 """The attack of Kipnis and Shamir 1998, unbalanced by Kipnis, Patarin and Goubin 1999."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf, log2
 from typing import Any
 
@@ -31,11 +32,11 @@ class KipnisShamir(OilSearch):
         # it: with probability about q^(o - v), one of W's eigenvectors is oil.
         M_a, M_b = forms.invertible_polar(self.run), forms.random_polar(self.run)
         if M_a is None:
-            yield from forms.zeros_in(self.run, M_b.right_kernel())
+            yield from forms.zeros_in(self.run, forms.cubic(M_b.right_kernel))
             return
-        W = M_a.solve_right(M_b)
-        for eigenvalue in _eigenvalues(W):
-            yield from forms.zeros_in(self.run, (W - eigenvalue).right_kernel())
+        W = forms.cubic(partial(M_a.solve_right, M_b))
+        for eigenvalue in forms.cubic(partial(_eigenvalues, W)):
+            yield from forms.zeros_in(self.run, forms.cubic((W - eigenvalue).right_kernel))
 
     def further_candidates(self, forms: OilForms) -> Iterator[Any]:
         # As v nears 2o, few oil vectors are eigenvectors of any W, and in some keys none is. So
@@ -45,12 +46,13 @@ class KipnisShamir(OilSearch):
             forms, basis = forms.section(run, forms.o - 1)
         if (M_a := forms.invertible_polar(run)) is None:
             return
-        W, (q, _, _, m) = M_a.solve_right(forms.random_polar(run)), forms.shape
-        for f, multiplicity in W.charpoly().factor():
+        W = forms.cubic(partial(M_a.solve_right, forms.random_polar(run)))
+        q, _, _, m = forms.shape
+        for f, multiplicity in forms.cubic(W.charpoly).factor():
             unknowns = min(f.degree() * multiplicity - 1, m)
             cost = effort.log2_solving_seconds(q, int(unknowns), m) if f.degree() > 1 else inf
             if cost < LOG2_SECONDS_A_SUBSPACE:
-                kernel = f(W).right_kernel_matrix()
+                kernel = forms.cubic(forms.cubic(partial(f, W)).right_kernel_matrix)
                 yield from (x * basis for x in forms.solved_in(run, kernel))
 
     def expected_trials(self, shape: Shape) -> int:

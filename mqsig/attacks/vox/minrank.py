@@ -56,8 +56,7 @@ def vox_minrank(run: Run, *, kernel_vectors: int | None = None) -> RecoveredVOXK
         points = np.eye(v + 1, P.n, len(known) - 1, K.dtype)
         points[0, : len(known)] = K.codes(known)
         problem = MinRank.of(whole.on(points).mixed(run.rng))
-        with run.budget.enforced():
-            equations = problem.system("kipnis-shamir", kernel_vectors=k)
+        equations = problem.system("kipnis-shamir", kernel_vectors=k)
         for solution in run.solve(equations):
             W = grow_oil_space(run, P, sage.vector([*known, *solution[:v]]), p.o)
             return None if W is None else key_from_oil_space(pk, W.basis_matrix())

@@ -11,6 +11,7 @@ import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.values import SageValues
+from mqsig.runtime.limits import reserve
 
 
 def H(A: Codes) -> Codes:
@@ -35,6 +36,7 @@ def M(A: Codes) -> Codes:
 
 def _expand(A: Codes, index: Codes) -> Codes:
     rows, columns, ell, *rest = A.shape
+    reserve(2 * ell * A.nbytes)
     return A[:, :, index % ell].swapaxes(1, 2).reshape(rows * ell, columns * ell, *rest)
 
 

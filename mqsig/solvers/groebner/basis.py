@@ -42,12 +42,12 @@ def groebner_basis(
     >>> groebner_basis([x**2 - y, y**2 - x - 1])
     [x - y^2 + 1, y^4 - 2*y^2 - y + 1]
     """
-    budget = Budget(timeout, memory)
     threads = None if threads is None else integer("threads", threads, minimum=1)
-    system = System.of(load(ideal, budget), field_equations).under(order).ideal()
-    known = choose_engine("auto", system).configured(threads=threads).compute(system, budget)
-    ring = system.sage_ring()
-    basis = reduced_basis(system, budget, known) or [ring.zero()]
+    with Budget(timeout, memory).enforced() as budget:
+        system = System.of(load(ideal, budget), field_equations).under(order).ideal()
+        known = choose_engine("auto", system).configured(threads=threads).compute(system, budget)
+        ring = system.sage_ring()
+        basis = reduced_basis(system, budget, known) or [ring.zero()]
     return sage.Sequence(basis, ring, immutable=True, check=False)
 
 
@@ -58,18 +58,21 @@ def reduced_basis(system: System, budget: Budget, known: Computation | None = No
     The engines work under degrevlex.
     """
     ring, ideal = system.sage_ring(), system.ideal()
-    if known is None or ideal.exponent != system.exponent:
-        known = choose_engine("auto", ideal).compute(ideal, budget)
-    order, basis = polynomials.term_order(ring), known.basis
-    if order.name() == "degrevlex" or not any(map(any, basis)):
-        elements: Iterable[Polynomial] = basis.values()
-    else:
-        elements = _in_another_order(ideal, known, order, budget)
-    found: list[Any] = []
-    for f in elements:
-        budget.check()
-        found += filter(None, polynomials.in_ring(ring, system.field, [f]))  # x^2 + x may be zero
-    return sorted(found, key=lambda f: f.lm(), reverse=True)
+    with budget.enforced():
+        if known is None or ideal.exponent != system.exponent:
+            known = choose_engine("auto", ideal).compute(ideal, budget)
+        order, basis = polynomials.term_order(ring), known.basis
+        if order.name() == "degrevlex" or not any(map(any, basis)):
+            elements: Iterable[Polynomial] = basis.values()
+        else:
+            elements = _in_another_order(ideal, known, order, budget)
+        found: list[Any] = []
+        for f in elements:
+            budget.check()
+            found += filter(
+                None, polynomials.in_ring(ring, system.field, [f])
+            )  # x^2 + x may be zero
+        return sorted(found, key=lambda f: f.lm(), reverse=True)
 
 
 def _in_another_order(

@@ -26,17 +26,17 @@ def degree_of_regularity(
     >>> degree_of_regularity(QuadraticMap.random(65521, n=5, m=5, seed=1))
     6
     """
-    budget = Budget(timeout, memory)
-    given = System.of(load(system, budget), field_equations).in_its_ring()
-    n, c, degrees = given.n, given.exponent, given.degrees()
-    if 0 in degrees:
-        return 0
-    if len(degrees) < n and not c:
-        return None
-    # If the forms have no common zero, they span everything by Macaulay's bound.
-    last = n * (c - 1) + 1 if c else sum(d - 1 for d in sorted(degrees)[-n:]) + 1
-    matrices = Macaulay(given, budget, homogeneous=True)
-    return next((d for d in range(1, last + 1) if not matrices.unreduced(d)), None)
+    with Budget(timeout, memory).enforced() as budget:
+        given = System.of(load(system, budget), field_equations).in_its_ring()
+        n, c, degrees = given.n, given.exponent, given.degrees()
+        if 0 in degrees:
+            return 0
+        if len(degrees) < n and not c:
+            return None
+        # If the forms have no common zero, they span everything by Macaulay's bound.
+        last = n * (c - 1) + 1 if c else sum(d - 1 for d in sorted(degrees)[-n:]) + 1
+        matrices = Macaulay(given, budget, homogeneous=True)
+        return next((d for d in range(1, last + 1) if not matrices.unreduced(d)), None)
 
 
 def xl_degree(
@@ -53,9 +53,9 @@ def xl_degree(
     >>> xl_degree("R.<x, y> = GF(7)[]; x^2 + y - 4, x*y - 6, y^2 + x")
     3
     """
-    budget = Budget(timeout, memory)
-    given = System.of(load(system, budget), field_equations).in_its_ring()
-    leading = set(choose_engine("auto", given).compute(given, budget).leading_monomials)
-    matrices = Macaulay(given, budget, homogeneous=False)
-    start = max(map(sum, leading), default=0)
-    return next(d for d in count(start) if leading.isdisjoint(matrices.unreduced(d)))
+    with Budget(timeout, memory).enforced() as budget:
+        given = System.of(load(system, budget), field_equations).in_its_ring()
+        leading = set(choose_engine("auto", given).compute(given, budget).leading_monomials)
+        matrices = Macaulay(given, budget, homogeneous=False)
+        start = max(map(sum, leading), default=0)
+        return next(d for d in count(start) if leading.isdisjoint(matrices.unreduced(d)))

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from math import inf
 from typing import TypeAlias
 
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
-from mqsig.algebra.linear.backends import arithmetic, has_native_arithmetic
+from mqsig.algebra.linear.backends import arithmetic
 from mqsig.algebra.polynomials import Monomial, Polynomial
 from mqsig.estimators.degrees import hilbert_series
-from mqsig.runtime import processes
 from mqsig.runtime.limits import Budget, LimitReached
 from mqsig.solvers.system import System
 
@@ -110,14 +108,9 @@ class Macaulay:
         return np.vstack([np.zeros((0, len(columns)), self.field.dtype), *blocks])
 
     def pivots(self, groups: Groups, columns: Columns) -> list[int]:
-        def eliminate() -> list[int]:
+        with self.budget.enforced():
             rows = self.rows(groups, columns)
             return arithmetic(self.field).echelon(rows)[1] if rows.size else []
-
-        if has_native_arithmetic(self.field) or self.budget.timeout == inf:
-            with self.budget.enforced():
-                return eliminate()
-        return processes.call("the rank", eliminate, self.budget)  # Sage cannot be interrupted
 
     def unreduced(self, d: int) -> set[Monomial]:
         """Return the monomials that lead no row of the echelon form at degree d."""

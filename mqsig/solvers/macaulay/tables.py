@@ -86,10 +86,11 @@ def hilbert_function(
     >>> found, found.predicted
     ([1, 3, 3, 3, 3], [1, 3, 3, 1, 0])
     """
-    budget, top = Budget(timeout, memory), _degree(degree)
-    given = System.of(load(system, budget), field_equations).in_its_ring()
-    ranks = _by_degree(given, top, budget, homogeneous=True)
-    dimensions = list(takewhile(bool, (x.columns - x.rank for x in ranks)))
+    top = _degree(degree)
+    with Budget(timeout, memory).enforced() as budget:
+        given = System.of(load(system, budget), field_equations).in_its_ring()
+        ranks = _by_degree(given, top, budget, homogeneous=True)
+        dimensions = list(takewhile(bool, (x.columns - x.rank for x in ranks)))
     found = HilbertFunction(dimensions + [0] * (top + 1 - len(dimensions)))
     found.predicted = _semi_regular(given, top, homogeneous=True)
     return found
@@ -115,17 +116,19 @@ def macaulay_ranks(
     >>> macaulay_ranks(QuadraticMap.random(31, n=4, m=5, seed=1), 4)[-2]
     Rank(degree=3, rows=20, columns=20, rank=20, predicted=20)
     """
-    budget = Budget(timeout, memory)
-    given = System.of(load(system, budget), field_equations).in_its_ring()
-    if not isinstance(degree, tuple | list) and split is None:
-        return Ranks(_by_degree(given, _degree(degree), budget, homogeneous=bool(homogeneous)))
-    if not (isinstance(degree, tuple | list) and len(degree) == 2) or split is None:
-        raise ValueError(
-            "ranks by bi-degree need both a degree (a, b) and a split of the variables"
+    with Budget(timeout, memory).enforced() as budget:
+        given = System.of(load(system, budget), field_equations).in_its_ring()
+        if not isinstance(degree, tuple | list) and split is None:
+            return Ranks(_by_degree(given, _degree(degree), budget, homogeneous=bool(homogeneous)))
+        if not (isinstance(degree, tuple | list) and len(degree) == 2) or split is None:
+            raise ValueError(
+                "ranks by bi-degree need both a degree (a, b) and a split of the variables"
+            )
+        if not homogeneous:
+            raise ValueError("ranks by bi-degree are those of the top-degree parts")
+        return Ranks(
+            _by_bidegree(given, _first_group(given, split), [*map(_degree, degree)], budget)
         )
-    if not homogeneous:
-        raise ValueError("ranks by bi-degree are those of the top-degree parts")
-    return Ranks(_by_bidegree(given, _first_group(given, split), [*map(_degree, degree)], budget))
 
 
 def _degree(degree: Any) -> int:
