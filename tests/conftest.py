@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from mqsig._native.core import LEVELS
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.linear.backends import kernel_cpu
 from mqsig.params import catalogue
@@ -39,12 +40,10 @@ def pytest_addoption(parser):
     )
 
 
-@pytest.fixture(params=["avx2", "portable"])
+@pytest.fixture(params=LEVELS)
 def cpu(request, monkeypatch):
-    """Run the test once on each twin of the kernels."""
-    monkeypatch.setenv("MQSIG_CPU", "portable" if request.param == "portable" else "auto")
-    if request.param == "avx2" and kernel_cpu() == "portable":
-        pytest.skip("this processor has no AVX2")
+    """Run the test once at each level of the kernels that this processor has."""
+    monkeypatch.setenv("MQSIG_CPU", request.param)
     assert kernel_cpu() == request.param
     return request.param
 
@@ -60,14 +59,6 @@ def solver(request):
     if request.param == "msolve":
         request.getfixturevalue("msolve")
     return request.param
-
-
-@pytest.fixture
-def second_thread():
-    """PARI crashes if the garbage collector runs outside the main thread, so pause it."""
-    gc.disable()
-    yield
-    gc.enable()
 
 
 @pytest.fixture

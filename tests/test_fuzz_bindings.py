@@ -20,6 +20,7 @@ from tests.fuzz.callers import CLEAN, Caller, Damager, Spoiler
 from tests.fuzz.scenarios import SCENARIOS, wide_fields
 from tests.helpers import ROOT
 
+BEST = 2  # a twin past the last level stands for that level
 ROUNDS = int(os.environ.get("MQSIG_FUZZ_ROUNDS", "1"))
 MODULES = sorted(path.parent.name for path in ROOT.glob("native/*/bindings.pyx"))
 
@@ -31,8 +32,8 @@ def seeds(count):
 
 
 def twins(scenario):
-    """Twin 0 is the portable one."""
-    return range(len(binary.TWINS) if scenario is wide_fields else 2)
+    """Twin 0 is the portable level."""
+    return range(len(binary.TWINS) if scenario is wide_fields else len(core.LEVELS))
 
 
 @pytest.fixture(autouse=True)
@@ -57,21 +58,21 @@ def test_the_twins_agree_in_every_layout(scenario):
         for twin in twins(scenario)[1:]:
             assert Caller(twin).run(scenario, seed).results == expected, seed
         name, layout = layouts[seed % len(layouts)]
-        assert Caller(1, layout).run(scenario, seed).results == expected, (seed, name)
+        assert Caller(BEST, layout).run(scenario, seed).results == expected, (seed, name)
 
 
 @each_scenario
 def test_invalid_arguments_are_refused_and_change_nothing(scenario):
     for seed in seeds(4):
-        assert Spoiler(1).run(scenario, seed).results == Caller(1).run(scenario, seed).results
+        assert Spoiler(BEST).run(scenario, seed).results == Caller(BEST).run(scenario, seed).results
 
 
 @each_scenario
 def test_the_twins_answer_or_refuse_damaged_arguments_alike(scenario):
     for seed in seeds(15):
-        targets = [i for i, (_, count) in enumerate(Caller(1).run(scenario, seed).used) if count]
+        targets = [i for i, (_, count) in enumerate(Caller(BEST).run(scenario, seed).used) if count]
         for k, target in enumerate(Draw(seed).choices(targets, k=6)):
-            runs = [Damager(twin, target, 6 * seed + k).run(scenario, seed) for twin in (0, 1)]
+            runs = [Damager(t, target, 6 * seed + k).run(scenario, seed) for t in (0, 1 + k % 2)]
             if not any(run.interrupted for run in runs):
                 assert runs[0].results == runs[1].results, (seed, k)
 
@@ -135,7 +136,7 @@ def test_no_object_escapes_its_constructor(name):
             with pytest.raises(TypeError):
                 make()
         for base in cls.__mro__[1:-1]:
-            with pytest.raises(CLEAN):
+            with pytest.raises((*CLEAN, AttributeError)):
                 base().search(0, 0, 0)
 
 

@@ -3,9 +3,11 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+LEVELS: tuple[str, ...]
+
 @final
 class Field:
-    def __new__(cls, p: int, modulus: int = 2, portable: bool = False) -> Field: ...
+    def __new__(cls, p: int, modulus: int = 2) -> Field: ...
     @property
     def dtype(self) -> np.dtype[Any]: ...
     @property

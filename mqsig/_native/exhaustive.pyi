@@ -11,7 +11,7 @@ class _Searcher:
 
 @final
 class Gray(_Searcher):
-    def __new__(cls, forms: NDArray[Any], inner: int, portable: bool) -> Gray: ...
+    def __new__(cls, forms: NDArray[Any], inner: int) -> Gray: ...
 
 @final
 class Sieve(_Searcher):
@@ -21,7 +21,6 @@ class Sieve(_Searcher):
         coefficients: NDArray[Any],
         forms: NDArray[Any],
         searched: int,
-        portable: bool,
     ) -> Sieve: ...
 
 @final

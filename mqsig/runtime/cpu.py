@@ -1,11 +1,12 @@
-"""The choice between the twins of the native kernels."""
+"""The choice among the levels of instructions that the native kernels are compiled for."""
 
 import os
 
 from mqsig.runtime.checks import choice
 
+LEVELS = ("portable", "avx2", "avx512", "neon")
 
-def force_portable() -> bool:
-    """Return whether MQSIG_CPU asks for the kernels' portable twins."""
-    cpu = os.environ.get("MQSIG_CPU") or "auto"
-    return choice("MQSIG_CPU", cpu, ("auto", "portable")) == "portable"
+
+def cpu_setting() -> str:
+    """Return MQSIG_CPU. A native object reads it when it is made, so caches are keyed by it."""
+    return choice("MQSIG_CPU", os.environ.get("MQSIG_CPU") or "auto", ("auto", *LEVELS))

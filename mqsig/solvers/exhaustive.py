@@ -16,7 +16,6 @@ import numpy as np
 from mqsig.algebra import polynomials
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.linear.backends import arithmetic, core_is_built
-from mqsig.runtime.cpu import force_portable
 from mqsig.runtime.limits import Budget, default_threads
 from mqsig.solvers.solver import Found, Solver, take
 from mqsig.solvers.system import System
@@ -230,6 +229,4 @@ def _gray(present: Codes, owners: Codes) -> Search | None:
 
     k = min(range(1, MAX_INNER + 1), key=cost)
     words = [quadrics(matrix[i : i + 64], high, low) for i in range(0, len(pivots), 64)]
-    return Gray(
-        np.array([quadrics(linear_in(k), high, low, SIEVE_BITS), *words]), k, force_portable()
-    ).search
+    return Gray(np.array([quadrics(linear_in(k), high, low, SIEVE_BITS), *words]), k).search

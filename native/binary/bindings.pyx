@@ -20,7 +20,7 @@ cdef extern from "wide.h" nogil:
         size_t n, words
         int twin
 
-    mq_status mq_wide_init(mq_wide *f, size_t n, const uint64_t *low, int best)
+    mq_status mq_wide_init(mq_wide *f, size_t n, const uint64_t *low, mq_level level, int best)
     void mq_wide_multiply(const mq_wide *f, uint64_t *out, const uint64_t *a, const uint64_t *b)
     int mq_wide_trace(const mq_wide *f, const uint64_t *a)
     mq_status mq_wide_substitute(const mq_wide *f, uint64_t *out, const uint64_t *a, size_t rows,
@@ -33,7 +33,8 @@ cdef extern from "wide.h" nogil:
 cdef extern from "narrow.h" nogil:
     ctypedef struct mq_narrow:
         unsigned k
-        int avx2
+        uint64_t modulus
+        mq_level level
 
     ctypedef struct mq_batch:
         const mq_narrow *field
@@ -41,7 +42,6 @@ cdef extern from "narrow.h" nogil:
         unsigned levels
         size_t lanes
 
-    void mq_narrow_init(mq_narrow *f, unsigned k, uint64_t modulus, int portable)
     mq_status mq_batch_evaluate(const mq_batch *p, uint32_t *out, const uint32_t *points,
                                 size_t count, mq_poll *poll)
     mq_status mq_batch_change_basis(mq_batch *p, mq_poll *poll)
@@ -53,7 +53,7 @@ cdef extern from "boolean_map.h" nogil:
     ctypedef struct mq_boolean_map:
         const uint8_t *planes
         size_t count, variables
-        int portable
+        mq_level level
 
     void mq_boolean_map_evaluate(const mq_boolean_map *p, uint8_t *out, const uint8_t *x,
                                  uint32_t *work)
@@ -80,7 +80,7 @@ cdef class WideField:
     """GF(2)[x]/(modulus) of degree 2 to 576. An element is 64-bit words along the last axis.
 
     Bit i of the modulus is its coefficient of x^i. Its second term is below x^192, and at most
-    half way up. `best` is the last of TWINS that may run.
+    half way up. `best` is the last of TWINS that may run, if the level allows it.
     """
 
     cdef mq_wide field
@@ -95,7 +95,7 @@ cdef class WideField:
         cdef uint64_t words[MQ_WIDE_LOW_WORDS]
         for i in range(MQ_WIDE_LOW_WORDS):
             words[i] = low >> (64 * i) & 0xFFFFFFFFFFFFFFFF
-        if mq_wide_init(&self.field, n, words, TWINS.index(best)) != MQ_OK:
+        if mq_wide_init(&self.field, n, words, chosen_level(), TWINS.index(best)) != MQ_OK:
             raise ValueError("not a field: the modulus is reducible")
 
     @property
@@ -120,11 +120,10 @@ cdef class WideField:
             raise ValueError(f"the lists differ in length: {a.size(0)} and {b.size(0)}")
         cdef size_t i, W = self.field.words
         cdef uint64_t *x = words_of(a)
-        cdef mq_poll poll = new_poll()
         with nogil:
             for i in range(a.size(0)):
                 mq_wide_multiply(&self.field, x + i * W, x + i * W, words_of(b) + i * W)
-                if i % 65536 == 65535 and poll.should_stop():
+                if i % 65536 == 65535 and should_stop(NULL):
                     with gil:
                         check(MQ_INTERRUPTED)
         return a.array
@@ -183,16 +182,11 @@ cdef class NarrowField:
 
     cdef mq_narrow field
 
-    def __cinit__(self, modulus, bint portable=False):
+    def __cinit__(self, modulus):
         WideField(modulus)  # checks it
         if modulus.bit_length() > 33:
             raise ValueError("the modulus must have a degree from 2 to 32")
-        mq_narrow_init(&self.field, modulus.bit_length() - 1, modulus, portable)
-
-    @property
-    def cpu(self):
-        """Which twin of the kernels runs: "avx2" or "portable"."""
-        return "avx2" if self.field.avx2 else "portable"
+        self.field = mq_narrow(modulus.bit_length() - 1, modulus, chosen_level())
 
     cdef View read(self, array, int ndim):
         cdef View view = private_copy(array, numpy.uint32, ndim)
@@ -259,7 +253,7 @@ cdef class BooleanMap:
     cdef mq_boolean_map map
     cdef size_t width
 
-    def __cinit__(self, rows, variables, bint portable=False):
+    def __cinit__(self, rows, variables):
         rows = private_copy(rows, numpy.uint8, 2).array
         length, width = rows.shape
         if variables < 1 or length != 1 + variables * (variables + 1) // 2:
@@ -271,7 +265,7 @@ cdef class BooleanMap:
         planes = self.memory.array[skip:skip + 32 * count * length].reshape(count, length, 32)
         for i in range(count):
             planes[i, :, :width - 32 * i] = rows[:, 32 * i:32 * i + 32]
-        self.map, self.width = mq_boolean_map(start + skip, count, variables, portable), width
+        self.map, self.width = mq_boolean_map(start + skip, count, variables, chosen_level()), width
 
     def evaluate(self, bytes point not None):
         """Return the values at a point, packed as a row is."""

@@ -12,11 +12,14 @@ typedef struct {
     /* Planes of 256 equations. A plane has 32 bytes for each of 1, x_0, x_0 x_1, ..., x_1, ... */
     const uint8_t *planes;
     size_t count, variables;
-    int portable;
+    mq_level level;
 } mq_boolean_map;
 
 /* `out` takes 32 bytes for each plane, and `work` one number for each variable. */
-void mq_boolean_map_evaluate(const mq_boolean_map *p, uint8_t *out, const uint8_t *x,
-                             uint32_t *work);
+typedef void mq_map_evaluator(const mq_boolean_map *p, uint8_t *out, const uint8_t *x,
+                              uint32_t *work);
+mq_map_evaluator MQ_EVERY_LEVEL(mq_boolean_map_evaluate);
+#define mq_boolean_map_evaluate(p, ...) \
+    MQ_AT_LEVEL((p)->level, mq_boolean_map_evaluate)(p, __VA_ARGS__)
 
 #endif

@@ -1,19 +1,7 @@
 /* Multiplying by a constant is linear, so it is a sum of look-ups, one for each three bits. */
 #include "narrow.h"
 
-#include "avx2.h"
-
 enum { MOST_TABLES = 11 };
-
-void mq_narrow_init(mq_narrow *f, unsigned k, uint64_t modulus, int portable)
-{
-    *f = (mq_narrow){k, modulus, !portable};
-#if MQ_HAVE_AVX2
-    f->avx2 = f->avx2 && __builtin_cpu_supports("avx2");
-#else
-    f->avx2 = 0;
-#endif
-}
 
 static inline uint32_t times_z(const mq_narrow *f, uint32_t a)
 {
@@ -47,8 +35,10 @@ static void axpy_portable(const mq_narrow *f, uint32_t *out, const uint32_t *y, 
     }
 }
 
-#if MQ_HAVE_AVX2
-AVX2_INLINE void axpy_with(int used, const mq_narrow *f, uint32_t *out, const uint32_t *y,
+#if MQ_X86
+#include "primitives_avx2.h"
+
+INLINE void axpy_with(int used, const mq_narrow *f, uint32_t *out, const uint32_t *y,
                            uint32_t a, const uint32_t *x, size_t length)
 {
     const __m256i has_bit[3] = {_mm256_setr_epi32(0, -1, 0, -1, 0, -1, 0, -1),
@@ -62,15 +52,15 @@ AVX2_INLINE void axpy_with(int used, const mq_narrow *f, uint32_t *out, const ui
     }
     for (size_t j = 0; j < length; j += 8) {
         const size_t bytes = 4 * (length - j);
-        const __m256i v = load_some(x + j, bytes);
-        __m256i sum = y ? load_some(y + j, bytes) : _mm256_setzero_si256();
+        const __m256i v = (__m256i)load_some(x + j, bytes);
+        __m256i sum = y ? (__m256i)load_some(y + j, bytes) : _mm256_setzero_si256();
         for (int t = 0; t < used; t++)
             sum ^= _mm256_permutevar8x32_epi32(table[t], _mm256_srli_epi32(v, 3 * t));
-        store_some(out + j, bytes, sum);
+        store_some(out + j, bytes, (u8s)sum);
     }
 }
 
-AVX2 void axpy_avx2(const mq_narrow *f, uint32_t *out, const uint32_t *y, uint32_t a,
+KERNEL void axpy_avx2(const mq_narrow *f, uint32_t *out, const uint32_t *y, uint32_t a,
                     const uint32_t *x, size_t length)
 {
     if (f->k <= 21)
@@ -83,8 +73,8 @@ AVX2 void axpy_avx2(const mq_narrow *f, uint32_t *out, const uint32_t *y, uint32
 void mq_narrow_axpy(const mq_narrow *f, uint32_t *out, const uint32_t *y, uint32_t a,
                     const uint32_t *x, size_t length)
 {
-#if MQ_HAVE_AVX2
-    if (f->avx2) {
+#if MQ_X86
+    if (f->level >= MQ_AVX2) {
         axpy_avx2(f, out, y, a, x, length);
         return;
     }

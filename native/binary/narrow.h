@@ -7,12 +7,11 @@
 #define MQ_NARROW_H
 
 #include "field.h"
-#include "interrupt.h"
 
 typedef struct {
     unsigned k;
-    uint64_t modulus;
-    int avx2;
+    uint64_t modulus; /* irreducible, of degree k */
+    mq_level level;
 } mq_narrow;
 
 typedef struct {
@@ -22,8 +21,6 @@ typedef struct {
     size_t lanes;
 } mq_batch;
 
-/* The modulus must be irreducible of degree k. */
-void mq_narrow_init(mq_narrow *f, unsigned k, uint64_t modulus, int portable);
 uint32_t mq_narrow_multiply(const mq_narrow *f, uint32_t a, uint32_t b);
 /* out = y + a * x, where out may be y or x, and y may be NULL for zero */
 void mq_narrow_axpy(const mq_narrow *f, uint32_t *out, const uint32_t *y, uint32_t a,

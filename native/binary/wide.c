@@ -62,19 +62,18 @@ static int is_field(const mq_wide *f)
     }
 }
 
-mq_status mq_wide_init(mq_wide *f, size_t n, const uint64_t *low, int best)
+mq_status mq_wide_init(mq_wide *f, size_t n, const uint64_t *low, mq_level level, int best)
 {
     const size_t words = (n + 63) / 64;
     *f = (mq_wide){n, words, MQ_SPREAD_WORDS(words), {low[0], low[1], low[2]}, 0,
                    &mq_wide_portable};
-#if MQ_HAVE_AVX2
-    if (best > 0 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")
-        && __builtin_cpu_supports("pclmul")) {
-        f->twin = best > 1 && __builtin_cpu_supports("vpclmulqdq") ? 2 : 1;
+#if MQ_X86
+    if (best > 0 && mq_has_extra(level, MQ_PCLMUL)) {
+        f->twin = best > 1 && mq_has_extra(level, MQ_VPCLMUL) ? 2 : 1;
         f->kernels = f->twin == 2 ? &mq_wide_vpclmul : &mq_wide_pclmul;
     }
 #else
-    (void)best;
+    (void)level, (void)best;
 #endif
     return is_field(f) ? MQ_OK : MQ_NOT_A_FIELD;
 }

@@ -8,7 +8,7 @@
 #define MQ_WIDE_H
 
 #include "field.h"
-#include "interrupt.h"
+#include "status.h"
 
 #define MQ_WIDE_WORDS 9
 #define MQ_WIDE_LOW_WORDS 3
@@ -34,12 +34,12 @@ struct mq_wide {
 };
 
 extern const mq_wide_kernels mq_wide_portable;
-#if MQ_HAVE_AVX2
+#if MQ_X86
 extern const mq_wide_kernels mq_wide_pclmul, mq_wide_vpclmul;
 #endif
 
 /* Needs 2 <= n <= 576 and 2 deg(low) <= n + 1. Takes the best twin up to `best`. */
-mq_status mq_wide_init(mq_wide *f, size_t n, const uint64_t *low, int best);
+mq_status mq_wide_init(mq_wide *f, size_t n, const uint64_t *low, mq_level level, int best);
 void mq_wide_multiply(const mq_wide *f, uint64_t *out, const uint64_t *a, const uint64_t *b);
 void mq_wide_invert(const mq_wide *f, uint64_t *out, const uint64_t *a);
 int mq_wide_trace(const mq_wide *f, const uint64_t *a);

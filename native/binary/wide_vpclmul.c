@@ -1,7 +1,7 @@
 /* The twin for VPCLMULQDQ: two word products an instruction. */
 #include "wide.h"
 
-#if MQ_HAVE_AVX2
+#if MQ_X86
 typedef uint64_t lanes __attribute__((vector_size(32)));
 
 #define TWIN mq_wide_vpclmul

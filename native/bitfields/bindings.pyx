@@ -8,7 +8,7 @@ include "octets.pxi"
 cdef extern from "bitfields.h" nogil:
     void mq_sample_init()
     size_t mq_sample(uint8_t *out, const uint8_t *octets, size_t length, unsigned bits,
-                     uint8_t top, int portable)
+                     uint8_t top, mq_level level)
     mq_status mq_pack_rows(uint8_t *out, const uint8_t *codes, size_t count, size_t length,
                            unsigned bits, int high_first, int *valid, mq_poll *poll)
     mq_status mq_unpack_rows(uint8_t *codes, const uint8_t *octets, size_t count, size_t length,
@@ -27,14 +27,15 @@ cdef unsigned bits_below(size_t q) except 0:
     return bits
 
 
-def sample(bytes data not None, size_t q, bint portable=False):
+def sample(bytes data not None, size_t q):
     """Return the low ceil(log2 q) bits of each byte, where they are below q."""
     cdef unsigned bits = bits_below(q)
     cdef const uint8_t *octets = data
     cdef View out = View(numpy.empty(len(data), UINT8))
     cdef size_t kept
+    cdef mq_level level = chosen_level()
     with nogil:
-        kept = mq_sample(<uint8_t *>out.buffer.buf, octets, out.size(0), bits, q - 1, portable)
+        kept = mq_sample(<uint8_t *>out.buffer.buf, octets, out.size(0), bits, q - 1, level)
     return out.array[:kept]
 
 

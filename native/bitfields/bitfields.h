@@ -3,7 +3,7 @@
 #define MQ_BITFIELDS_H
 
 #include "field.h"
-#include "interrupt.h"
+#include "status.h"
 
 /* Call once, before mq_sample. */
 void mq_sample_init(void);
@@ -11,7 +11,7 @@ void mq_sample_init(void);
 /* Keep the low `bits` bits of each byte where they are at most `top`, and return how many
  * were kept. `out` needs room for `length`. */
 size_t mq_sample(uint8_t *out, const uint8_t *in, size_t length, unsigned bits, uint8_t top,
-                 int portable);
+                 mq_level level);
 
 /* A row of `length` codes takes ceil(length bits / 8) bytes. With `high_first`, the highest bit
  * of a code comes first and a byte fills from its top; else the lowest, and from its bottom.

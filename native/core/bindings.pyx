@@ -10,6 +10,31 @@ include "support.pxi"
 import numpy
 
 
+cdef extern from "product.h" nogil:
+    ctypedef struct mq_packed:
+        size_t rows, cols
+        uint8_t *tiles
+
+    mq_status mq_pack(mq_packed *out, const mq_field *f, const void *b, size_t ldb,
+                      size_t rows, size_t cols)
+    void mq_packed_free(mq_packed *b)
+    mq_status mq_multiply(void *c, size_t ldc, const void *a, size_t lda, size_t count,
+                          const mq_packed *b, mq_poll *poll)
+
+
+cdef extern from "quadratic.h" nogil:
+    mq_status mq_evaluate(void *out, const mq_packed *forms, size_t n, const void *x,
+                          const void *y, size_t count, mq_poll *poll)
+
+
+cdef extern from "small_echelon.h" nogil:
+    mq_status mq_small_echelon(const mq_field *f, void *a, size_t rows, size_t cols,
+                               size_t *pivots, size_t *rank, mq_poll *poll)
+    mq_status mq_extension_echelon(const mq_field *f, const void *g, size_t r, void *a,
+                                   size_t rows, size_t cols, size_t *pivots, size_t *rank,
+                                   mq_poll *poll)
+
+
 cdef extern from "triangle.h" nogil:
     mq_status mq_triangle_multiply(const mq_field *f, void *c, const void *upper, size_t v,
                                    size_t m, const void *bt, size_t count, int transposed,
@@ -21,6 +46,9 @@ cdef extern from "rows.h" nogil:
                             const void *x, size_t rows, size_t cols, mq_poll *poll)
 
 
+LEVELS = tuple(level_names())  # those that this processor has, from the slowest
+
+
 @cython.final
 cdef class Field:
     """GF(p) for a prime p < 2^16, or GF(2)[x]/(modulus) of degree at most 8."""
@@ -28,14 +56,14 @@ cdef class Field:
     cdef mq_field field
     cdef readonly object dtype
 
-    def __cinit__(self, uint32_t p, uint32_t modulus=2, bint portable=False):
-        check(mq_field_init(&self.field, p, modulus, portable))
+    def __cinit__(self, uint32_t p, uint32_t modulus=2):
+        check(mq_field_init(&self.field, p, modulus, chosen_level()))
         self.dtype = numpy.dtype(numpy.uint8 if self.field.width == 1 else numpy.uint16)
 
     @property
     def cpu(self):
-        """Which twin of the kernels runs: "avx2" or "portable"."""
-        return "avx2" if self.field.avx2 else "portable"
+        """The level that its kernels run at."""
+        return mq_level_names[<int>self.field.level].decode()
 
     cdef View read(self, array, int ndim, bint copy=False):
         if not isinstance(array, numpy.ndarray) or array.dtype != self.dtype:
@@ -91,8 +119,8 @@ cdef class Field:
                                               a.size(0), a.size(1), <size_t *>pivots.buffer.buf,
                                               &rank, &poll)
             else:
-                status = mq_echelon(&self.field, a.buffer.buf, a.size(0), a.size(1),
-                                    <size_t *>pivots.buffer.buf, &rank, &poll)
+                status = mq_small_echelon(&self.field, a.buffer.buf, a.size(0), a.size(1),
+                                          <size_t *>pivots.buffer.buf, &rank, &poll)
         check(status)
         return a.array, pivots.array[:rank].tolist()
 

@@ -1,7 +1,7 @@
 /* AES-256 by the processor's own instructions. */
 #include "drbg.h"
 
-#if MQ_HAVE_AVX2
+#if MQ_X86
 #include <immintrin.h>
 
 #define AES_NI static __attribute__((target("aes")))

@@ -5,13 +5,13 @@
 /* A block takes about as long as this many of the field products that the poll counts. */
 enum { BLOCK_WORK = 1 << 9 };
 
-static const mq_aes *choose(int portable)
+static const mq_aes *choose(mq_level level)
 {
-#if MQ_HAVE_AVX2
-    if (!portable && __builtin_cpu_supports("aes"))
+#if MQ_X86
+    if (mq_has_extra(level, MQ_AES))
         return &mq_aes_ni;
 #endif
-    (void)portable;
+    (void)level;
     return &mq_aes_portable;
 }
 
@@ -25,9 +25,9 @@ static void next_block(const mq_aes *aes, const mq_aes_key *key, uint8_t counter
 }
 
 mq_status mq_drbg(uint8_t *out, uint8_t state[MQ_DRBG_STATE], size_t size, size_t count,
-                  int portable, mq_poll *poll)
+                  mq_level level, mq_poll *poll)
 {
-    const mq_aes *aes = choose(portable);
+    const mq_aes *aes = choose(level);
     for (size_t t = 0; t < count; t++) {
         mq_aes_key key;
         uint8_t counter[16], block[16];

@@ -4,7 +4,7 @@
 #define MQ_DRBG_H
 
 #include "field.h"
-#include "interrupt.h"
+#include "status.h"
 
 enum { MQ_DRBG_STATE = 48, MQ_AES_ROUNDS = 14 };
 
@@ -18,12 +18,12 @@ typedef struct {
 } mq_aes;
 
 extern const mq_aes mq_aes_portable;
-#if MQ_HAVE_AVX2
+#if MQ_X86
 extern const mq_aes mq_aes_ni;
 #endif
 
 /* Answer `count` requests of `size` bytes. The state is the key, then a big-endian counter. */
 mq_status mq_drbg(uint8_t *out, uint8_t state[MQ_DRBG_STATE], size_t size, size_t count,
-                  int portable, mq_poll *poll);
+                  mq_level level, mq_poll *poll);
 
 #endif

@@ -49,26 +49,15 @@ cdef extern from "search.h" nogil:
         const uint16_t *coefficients
         const uint64_t *ends
 
-    void mq_gray(const mq_gray_system *s, uint64_t start, int width, int portable, mq_zeros *zeros)
-    mq_status mq_crossbred(const mq_sieve *s, uint64_t start, int width, int portable,
+    void mq_gray(mq_level level, const mq_gray_system *s, uint64_t start, int width,
+                 mq_zeros *zeros)
+    mq_status mq_crossbred(mq_level level, const mq_sieve *s, uint64_t start, int width,
                            mq_zeros *zeros)
     void mq_truth_tables(const uint64_t *monomials, const uint64_t *ends, size_t m, uint64_t start,
                          int width, mq_zeros *zeros)
     mq_status mq_odometer(const mq_sparse_system *s, uint64_t start, uint64_t count,
                           mq_zeros *zeros, mq_poll *poll)
 
-
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_t:
-        pass
-
-    int pthread_create(pthread_t *thread, const void *attributes,
-                       void *(*function)(void *) noexcept nogil, void *argument)
-    int pthread_join(pthread_t thread, void **result)
-
-
-cdef enum:
-    MAX_THREADS = 256
 
 MAX_INNER = MQ_MAX_INNER
 
@@ -95,28 +84,25 @@ cdef View own_quadrics(forms, int least):
     return view
 
 
-# One thread's part of a block: every `stride`-th of its smaller blocks, from the `first` on.
+# One thread's part of a block: every `stride`-th of its smaller blocks, from its own number on.
 cdef struct Share:
     void *searcher
-    uint64_t start, size, first, stride, blocks
+    uint64_t start, size, stride, blocks
     int width
     mq_zeros zeros
     mq_poll *poll
     mq_status status
-    pthread_t thread
-    bint started
 
 
-cdef void *work(void *argument) noexcept nogil:
-    cdef Share *share = <Share *>argument
+cdef void work(void *shares, size_t worker) noexcept nogil:
+    cdef Share *share = <Share *>shares + worker
     cdef mq_zeros zeros = share.zeros  # on this thread's own cache line
-    cdef uint64_t i = share.first
+    cdef uint64_t i = worker
     while i < share.blocks and share.status == MQ_OK:
         share.status = (<Searcher>share.searcher).run(
             share.start + i * share.size, share.width, share.size, &zeros, share.poll)
         i += share.stride
     share.zeros = zeros
-    return NULL
 
 
 @cython.internal
@@ -134,30 +120,23 @@ cdef class Searcher:
         size, blocks = self.base ** <object>width, 1
         if start % size or start >= self.base ** <object>self.n:
             raise ValueError(f"no block of width {width} starts at {start}")
-        if not 1 <= threads <= MAX_THREADS:
-            raise ValueError(f"the threads must number 1 to {MAX_THREADS}")
+        if not 1 <= threads <= MQ_MAX_THREADS:
+            raise ValueError(f"the threads must number 1 to {MQ_MAX_THREADS}")
         while blocks < 8 * (threads - 1) and width > self.narrowest and size > 4096 * self.base:
             size, blocks, width = size // self.base, blocks * self.base, width - 1
 
         cdef View points = View(numpy.empty((threads, capacity), numpy.uint64))
         cdef mq_poll poll = new_poll()
-        cdef Share shares[MAX_THREADS]
+        cdef Share shares[MQ_MAX_THREADS]
         cdef int t
         for t in range(threads):
             shares[t].searcher, shares[t].poll = <void *>self, &poll if t == 0 else NULL
             shares[t].start, shares[t].size, shares[t].width = start, size, width
-            shares[t].first, shares[t].stride, shares[t].blocks = t, threads, blocks
+            shares[t].stride, shares[t].blocks = threads, blocks
             shares[t].zeros = mq_zeros(<uint64_t *>points.buffer.buf + t * capacity, capacity, 0)
             shares[t].status = MQ_OK
         with nogil:
-            for t in range(threads):
-                shares[t].started = t > 0 and not pthread_create(
-                    &shares[t].thread, NULL, work, &shares[t])
-            for t in range(threads):
-                if shares[t].started:
-                    pthread_join(shares[t].thread, NULL)
-                else:
-                    work(&shares[t])
+            mq_run_threads(threads, work, shares)
         count, kept = 0, []
         for t in range(threads):
             check(shares[t].status)
@@ -172,20 +151,20 @@ cdef class Gray(Searcher):
 
     cdef View forms
     cdef mq_gray_system system
-    cdef bint portable
+    cdef mq_level level
 
-    def __cinit__(self, forms, int inner, bint portable):
+    def __cinit__(self, forms, int inner):
         self.forms = own_quadrics(forms, 2)
         forms = self.forms.array
         if not 1 <= inner <= MQ_MAX_INNER or numpy.triu(forms[0, :inner, :inner], 1).any():
             raise ValueError(f"the sieve must be linear in 1 to {MQ_MAX_INNER} inner variables")
         cdef const mq_quadrics *sieve = <const mq_quadrics *>self.forms.buffer.buf
         self.system = mq_gray_system(sieve, sieve + 1, len(forms) - 1, inner)
-        self.base, self.narrowest, self.n, self.portable = 2, MQ_MIN_GRAY_WIDTH, 64, portable
+        self.base, self.narrowest, self.n, self.level = 2, MQ_MIN_GRAY_WIDTH, 64, chosen_level()
 
     cdef mq_status run(self, uint64_t start, int width, uint64_t count, mq_zeros *zeros,
                        mq_poll *poll) noexcept nogil:
-        mq_gray(&self.system, start, width, self.portable, zeros)
+        mq_gray(self.level, &self.system, start, width, zeros)
         return MQ_OK
 
 
@@ -199,9 +178,9 @@ cdef class Sieve(Searcher):
 
     cdef View monomials, coefficients, forms
     cdef mq_sieve sieve
-    cdef bint portable
+    cdef mq_level level
 
-    def __cinit__(self, monomials, coefficients, forms, int searched, bint portable):
+    def __cinit__(self, monomials, coefficients, forms, int searched):
         self.monomials = own(monomials, numpy.uint64, 1)
         self.coefficients = own(coefficients, numpy.uint32, 2)
         self.forms = own_quadrics(forms, 1)
@@ -218,11 +197,12 @@ cdef class Sieve(Searcher):
             <const uint32_t *>self.coefficients.buffer.buf,
             <const mq_quadrics *>self.forms.buffer.buf, terms, self.forms.size(0), searched,
             count - 1, degree)
-        self.base, self.narrowest, self.n, self.portable = 2, MQ_MIN_SIEVE_WIDTH, searched, portable
+        self.base, self.narrowest, self.n = 2, MQ_MIN_SIEVE_WIDTH, searched
+        self.level = chosen_level()
 
     cdef mq_status run(self, uint64_t start, int width, uint64_t count, mq_zeros *zeros,
                        mq_poll *poll) noexcept nogil:
-        return mq_crossbred(&self.sieve, start, width, self.portable, zeros)
+        return mq_crossbred(self.level, &self.sieve, start, width, zeros)
 
 
 @cython.final

@@ -1,4 +1,4 @@
-/* The scalar part of Crossbred's search, and the choice between its twins. */
+/* The scalar part of Crossbred's search. */
 #include "search.h"
 
 #define MOST_FREE 6
@@ -34,14 +34,4 @@ int mq_may_extend(const mq_sieve *s, uint64_t y, const uint32_t *columns)
         z ^= kernel[__builtin_ctz(step)];
     }
     return 1;
-}
-
-mq_status mq_crossbred(const mq_sieve *s, uint64_t start, int width, int portable, mq_zeros *zeros)
-{
-#if MQ_HAVE_AVX2
-    if (!portable && __builtin_cpu_supports("avx2"))
-        return mq_crossbred_avx2(s, start, width, zeros);
-#endif
-    (void)portable;
-    return mq_crossbred_portable(s, start, width, zeros);
 }

@@ -1,4 +1,4 @@
-/* The scalar part of the Gray-code search, and the choice between its twins. */
+/* The scalar part of the Gray-code search. */
 #include "search.h"
 
 uint64_t mq_value(const mq_quadrics *f, uint64_t x)
@@ -41,16 +41,4 @@ void mq_finish(const mq_gray_system *s, uint64_t x, mq_zeros *zeros)
         if (!value)
             mq_record(zeros, x | z);
     }
-}
-
-void mq_gray(const mq_gray_system *s, uint64_t start, int width, int portable, mq_zeros *zeros)
-{
-#if MQ_HAVE_AVX2
-    if (!portable && __builtin_cpu_supports("avx2")) {
-        mq_gray_avx2(s, start, width, zeros);
-        return;
-    }
-#endif
-    (void)portable;
-    mq_gray_portable(s, start, width, zeros);
 }

@@ -8,7 +8,6 @@
 #define MQ_SEARCH_H
 
 #include "field.h"
-#include "interrupt.h"
 
 /* Every zero is counted, and the first `capacity` to be met are kept. */
 typedef struct {
@@ -42,11 +41,9 @@ typedef struct {
     int inner;
 } mq_gray_system;
 
-void mq_gray_portable(const mq_gray_system *s, uint64_t start, int width, mq_zeros *zeros);
-#if MQ_HAVE_AVX2
-void mq_gray_avx2(const mq_gray_system *s, uint64_t start, int width, mq_zeros *zeros);
-#endif
-void mq_gray(const mq_gray_system *s, uint64_t start, int width, int portable, mq_zeros *zeros);
+typedef void mq_gray_walk(const mq_gray_system *s, uint64_t start, int width, mq_zeros *zeros);
+mq_gray_walk MQ_EVERY_LEVEL(mq_gray);
+#define mq_gray(level, ...) MQ_AT_LEVEL(level, mq_gray)(__VA_ARGS__)
 
 /* The 64 values at x, and their change when x_i flips. */
 uint64_t mq_value(const mq_quadrics *f, uint64_t x);
@@ -56,7 +53,7 @@ void mq_finish(const mq_gray_system *s, uint64_t x, mq_zeros *zeros);
 
 #define MQ_MAX_KEPT 26
 #define MQ_MAX_SIEVE_DEGREE 5
-#define MQ_MIN_SIEVE_WIDTH 5
+#define MQ_MIN_SIEVE_WIDTH 6
 
 /* 32 consequences of `equations` that are linear in the `kept` variables, which follow the
  * `searched` ones. Each monomial in the searched variables, a bit mask, has kept + 1 words: its
@@ -71,11 +68,9 @@ typedef struct {
 
 /* Record the values of the searched variables that lead to a zero, and those that leave too many
  * values of the kept ones to try. */
-mq_status mq_crossbred(const mq_sieve *s, uint64_t start, int width, int portable, mq_zeros *zeros);
-mq_status mq_crossbred_portable(const mq_sieve *s, uint64_t start, int width, mq_zeros *zeros);
-#if MQ_HAVE_AVX2
-mq_status mq_crossbred_avx2(const mq_sieve *s, uint64_t start, int width, mq_zeros *zeros);
-#endif
+typedef mq_status mq_sieve_walk(const mq_sieve *s, uint64_t start, int width, mq_zeros *zeros);
+mq_sieve_walk MQ_EVERY_LEVEL(mq_crossbred);
+#define mq_crossbred(level, ...) MQ_AT_LEVEL(level, mq_crossbred)(__VA_ARGS__)
 /* Whether to record y, given the kept + 1 columns of a linear system that has a solution. */
 int mq_may_extend(const mq_sieve *s, uint64_t y, const uint32_t *columns);
 

@@ -18,12 +18,12 @@ static int in_order(const void *left, const void *right)
 
 void f4_index(f4_ring *r, f4_basis *b)
 {
-    f4_context *c = &r->context;
+    mq_context *c = r->context;
     const size_t n = r->n, count = b->elements.count, words = (count + 63) / 64;
     if (count)
         qsort(b->elements.at, count, sizeof *b->elements.at, in_order);
-    F4_FREE(c, b->offsets, b->at_most);
-    uint32_t *offsets = F4_NEW(c, b->offsets, n + 1);
+    MQ_FREE(c, b->offsets, b->at_most);
+    uint32_t *offsets = MQ_NEW(c, b->offsets, n + 1);
     for (size_t j = 0; j < count; j++) {
         const f4_exponent *u = f4_lead(&b->elements.at[j]);
         for (size_t i = 0; i < n; i++)
@@ -31,20 +31,20 @@ void f4_index(f4_ring *r, f4_basis *b)
     }
     for (size_t i = 0; i < n; i++)
         offsets[i + 1] += offsets[i];
-    F4_NEW(c, b->at_most, words * offsets[n]);
+    MQ_NEW(c, b->at_most, words * offsets[n]);
     for (size_t j = 0; j < count; j++) {
         const f4_exponent *u = f4_lead(&b->elements.at[j]);
         uint64_t *at_most = b->at_most + j / 64 * offsets[n];
         for (size_t i = 0; i < n; i++)
             for (size_t k = offsets[i] + u[i]; k < offsets[i + 1]; k++)
                 at_most[k] |= (uint64_t)1 << j % 64;
-        f4_tick(c, n + offsets[n]);
+        mq_tick(c, n + offsets[n]);
     }
 }
 
 f4_search f4_new_search(f4_ring *r, const f4_basis *b)
 {
-    return (f4_search){b, r->n, 0, f4_alloc(&r->context, r->n, sizeof(uint32_t))};
+    return (f4_search){b, r->n, 0, mq_alloc(r->context, r->n, sizeof(uint32_t))};
 }
 
 void f4_search_for(f4_search *s, const f4_exponent *u)
@@ -93,9 +93,9 @@ void f4_minimise(f4_ring *r, f4_basis *b, f4_elements *displaced)
             f4_append(r, displaced, g);
         else
             b->elements.at[kept++] = g;
-        f4_tick(&r->context, r->n + lower / 8);
+        mq_tick(r->context, r->n + lower / 8);
     }
-    f4_free(&r->context, search.tests);
+    mq_free(r->context, search.tests);
     b->elements.count = kept;
     if (kept < count)
         f4_index(r, b);
@@ -105,21 +105,21 @@ f4_exponent *f4_standard_monomials(f4_ring *r, const f4_basis *b, size_t *count)
 {
     const size_t n = r->n, end = b->elements.count;
     f4_search search = f4_new_search(r, b);
-    f4_exponent *found = NULL, *u = f4_alloc(&r->context, n, sizeof *u);
+    f4_exponent *found = NULL, *u = mq_alloc(r->context, n, sizeof *u);
     /* Count like an odometer, and carry whenever the monomial is not standard. */
     *count = 0;
-    for (size_t i = 0; i < n; f4_tick(&r->context, 4 * n + end / 8)) {
+    for (size_t i = 0; i < n; mq_tick(r->context, 4 * n + end / 8)) {
         if (u[i] == F4_MAX_DEGREE)
-            f4_fail(&r->context, F4_TOO_LARGE);
+            mq_fail(r->context, MQ_TOO_LARGE);
         if ((!r->cap || u[i] < r->cap) && f4_first_divisor(&search, u, end) == end) {
-            F4_RESERVE(&r->context, found, (*count + 1) * n);
+            MQ_RESERVE(r->context, found, (*count + 1) * n);
             memcpy(found + (*count)++ * n, u, n * sizeof *u);
             u[i = 0]++;
         } else if (u[i] = 0, ++i < n) {
             u[i]++;
         }
     }
-    f4_free(&r->context, search.tests);
-    f4_free(&r->context, u);
+    mq_free(r->context, search.tests);
+    mq_free(r->context, u);
     return found;
 }

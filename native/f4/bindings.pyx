@@ -1,12 +1,12 @@
 # cython: language_level=3, auto_pickle=False
-# distutils: sources = native/core/field.c native/core/boolean_portable.c native/core/dense_portable.c native/core/boolean_avx2.c native/core/binary_avx2.c native/core/prime8_avx2.c native/core/prime16_avx2.c
-"""The F4 engine, on numpy arrays of exponents and of field codes.
+"""The F4 engine and its echelon form, on numpy arrays of exponents and of field codes.
 
 Every shape and value is checked here. The engine runs without the interpreter's lock, and takes
 it back every few milliseconds to run signal handlers and the caller's check.
 """
 
 include "support.pxi"
+include "echelon.pxi"
 
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy
@@ -15,24 +15,11 @@ import numpy
 
 
 cdef extern from "f4.h" nogil:
-    enum: F4_MAX_THREADS, F4_MAX_DEGREE, F4_CONFIDENCE
-
-    ctypedef enum f4_status:
-        F4_OK, F4_STOPPED, F4_MEMORY_LIMIT, F4_NO_MEMORY, F4_TOO_LARGE
-
-    ctypedef struct f4_field:
-        mq_field base
-        uint32_t q
-
-    ctypedef struct f4_context:
-        size_t memory_limit, threads, peak
-        int (*should_stop)(void *) noexcept nogil
-        void *owner
-        f4_status status
+    enum: F4_MAX_DEGREE, MQ_CONFIDENCE
 
     ctypedef struct f4_ring:
-        f4_context context
-        const f4_field *field
+        mq_context *context
+        const mq_lanes *field
         size_t n
         uint32_t cap, productive
 
@@ -68,47 +55,16 @@ cdef extern from "f4.h" nogil:
         f4_chance chance
         f4_table table
 
-    mq_status f4_field_init(f4_field *f, uint32_t p, const uint32_t *modulus, size_t degree,
-                            int portable)
-    void f4_free_all(f4_context *c)
     const uint16_t *f4_lead(const f4_element *g)
-    f4_status f4_add(f4_engine *e, const f4_table *polynomials, uint32_t degree)
-    f4_status f4_advance(f4_engine *e, f4_step *step)
-    f4_status f4_read_tails(f4_engine *e, size_t first)
-    f4_status f4_read_standard_monomials(f4_engine *e)
-    f4_status f4_read_normal_forms(f4_engine *e, const f4_table *polynomials, uint32_t degree)
+    mq_status f4_add(f4_engine *e, const f4_table *polynomials, uint32_t degree)
+    mq_status f4_advance(f4_engine *e, f4_step *step)
+    mq_status f4_read_tails(f4_engine *e, size_t first)
+    mq_status f4_read_standard_monomials(f4_engine *e)
+    mq_status f4_read_normal_forms(f4_engine *e, const f4_table *polynomials, uint32_t degree)
 
 
-MAX_THREADS = F4_MAX_THREADS
-CONFIDENCE = F4_CONFIDENCE
-
-
-class MemoryLimit(MemoryError):
-    """The next allocation would have passed the engine's limit."""
-
-
-@cython.final
-cdef class Field:
-    """GF(p)[a] / (modulus): a prime field below 2^16, or an extension of up to 256 elements."""
-
-    cdef f4_field field
-
-    def __cinit__(self, uint32_t p, modulus, bint portable=False):
-        cdef uint32_t low[8]
-        cdef size_t degree = len(modulus) - 1 if 2 <= len(modulus) <= 9 and modulus[-1] == 1 else 0
-        for i in range(degree):
-            low[i] = modulus[i]
-        check(f4_field_init(&self.field, p, low, degree, portable))
-
-    @property
-    def cpu(self):
-        """Which twin of the kernels runs: "avx2" or "portable"."""
-        return "avx2" if self.field.base.avx2 else "portable"
-
-
-cdef int ask_owner(void *owner) noexcept nogil:
-    with gil:
-        return new_poll().should_stop() or (<Basis>owner).must_stop()
+MAX_THREADS = MQ_MAX_THREADS
+CONFIDENCE = MQ_CONFIDENCE
 
 
 cdef object copied(const uint16_t *data, size_t rows, size_t columns):
@@ -119,7 +75,7 @@ cdef object copied(const uint16_t *data, size_t rows, size_t columns):
 
 
 @cython.final
-cdef class Basis:
+cdef class Basis(Computation):
     """A Gröbner basis under construction in n variables, modulo x^cap - x unless cap is 0.
 
     `poll` is called often with the highest degree at which a new element has been seen, even in a
@@ -127,58 +83,21 @@ cdef class Basis:
     """
 
     cdef f4_engine engine
-    cdef Field field
-    cdef object poll, error
-    cdef bint busy
 
     def __cinit__(self, Field field not None, size_t n, uint32_t cap, size_t threads,
                   uint64_t seed, size_t memory, poll):
-        if not (0 < n < 2**15 and cap != 1 and cap < 2**15 and 0 < threads <= F4_MAX_THREADS):
-            raise ValueError(f"no engine has n = {n}, cap = {cap} and {threads} threads")
-        self.field, self.poll = field, poll
+        if not (0 < n < 2**15 and cap != 1 and cap < 2**15):
+            raise ValueError(f"no engine has n = {n} and cap = {cap}")
+        self.begin(field, threads, memory, poll)
         self.engine.chance.state = seed
+        self.engine.ring.context = &self.context
         self.engine.ring.field = &field.field
         self.engine.ring.n = n
         self.engine.ring.cap = cap
-        self.engine.ring.context.threads = threads
-        self.engine.ring.context.memory_limit = memory
-        self.engine.ring.context.should_stop = ask_owner
-        self.engine.ring.context.owner = <void *>self
 
-    def __dealloc__(self):
-        f4_free_all(&self.engine.ring.context)
-
-    cdef int must_stop(self) noexcept:
-        try:
-            self.poll(self.engine.ring.productive)
-        except BaseException as error:
-            self.error = error
-            return 1
+    cdef int ask(self) except -1:
+        self.poll(self.engine.ring.productive)
         return 0
-
-    cdef int require_idle(self) except -1:
-        if self.busy or self.engine.ring.context.status != F4_OK:
-            raise RuntimeError("this basis is in use, or was lost when its computation stopped")
-        return 0
-
-    cdef int enter(self) except -1:
-        self.require_idle()
-        self.busy = True
-        return 0
-
-    cdef int leave(self, f4_status status) except -1:
-        self.busy = False
-        if status == F4_OK:
-            return 0
-        f4_free_all(&self.engine.ring.context)  # now, for a traceback keeps this object alive
-        error, self.error = self.error, None
-        if error is not None:
-            raise error
-        if status == F4_STOPPED:
-            return check(MQ_INTERRUPTED)
-        if status == F4_TOO_LARGE:
-            raise OverflowError("a degree or a matrix is too large for the F4 engine")
-        raise MemoryLimit if status == F4_MEMORY_LIMIT else MemoryError
 
     cdef int take(self, monomials, codes, bint only_reduce) except -1:
         for array in monomials, codes:
@@ -195,7 +114,7 @@ cdef class Basis:
         cdef uint32_t degree = u.array.sum(axis=1).max()
         cdef f4_table table = f4_table(c.size(0), c.size(1), <uint16_t *>u.buffer.buf,
                                        <uint16_t *>c.buffer.buf)
-        cdef f4_status status
+        cdef mq_status status
         self.enter()
         with nogil:
             if only_reduce:
@@ -218,7 +137,7 @@ cdef class Basis:
         Return None once the basis is complete.
         """
         cdef f4_step step
-        cdef f4_status status
+        cdef mq_status status
         self.enter()
         with nogil:
             status = f4_advance(&self.engine, &step)
@@ -239,7 +158,7 @@ cdef class Basis:
     def tails(self):
         """Return monomials and rows of codes for each degree, in the same order."""
         cdef size_t first = 0
-        cdef f4_status status
+        cdef mq_status status
         tables = []
         while first < self.engine.basis.elements.count:
             self.enter()
@@ -252,7 +171,7 @@ cdef class Basis:
 
     def standard_monomials(self):
         """Return the monomials that are not reducible, which must be finitely many."""
-        cdef f4_status status
+        cdef mq_status status
         self.enter()
         with nogil:
             status = f4_read_standard_monomials(&self.engine)
@@ -278,7 +197,3 @@ cdef class Basis:
     def random_tests(self):
         """How many there were. Each errs with a probability below 2^-CONFIDENCE."""
         return self.engine.chance.tests
-
-    @property
-    def peak_bytes(self):
-        return self.engine.ring.context.peak

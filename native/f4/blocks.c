@@ -4,18 +4,18 @@ enum { PIECE_BITS = 56 }; /* what one word holds at any offset in bits */
 
 static f4_block *new_block(f4_ring *r, size_t rows, size_t size)
 {
-    const f4_field *f = r->field;
-    f4_block *b = f4_alloc(&r->context, 1, sizeof *b);
+    const mq_lanes *f = r->field;
+    f4_block *b = mq_alloc(r->context, 1, sizeof *b);
     *b = (f4_block){.n = r->n, .rows = rows, .size = size, .users = rows};
-    b->stride = (mq_min(rows, f->panel) * f->bits + 7) / 8;
-    F4_NEW(&r->context, b->support, size * r->n);
-    F4_NEW(&r->context, b->panels, (rows + f->panel - 1) / f->panel * size * b->stride);
+    MQ_NEW(r->context, b->support, size * r->n);
+    b->panels =
+        mq_alloc(r->context, size, (rows - 1) / f->lanes * MQ_BYTES + f4_stride(f, b, rows - 1));
     return b;
 }
 
 void f4_append(f4_ring *r, f4_elements *list, f4_element g)
 {
-    F4_RESERVE(&r->context, list->at, list->count + 1);
+    MQ_RESERVE(r->context, list->at, list->count + 1);
     list->at[list->count++] = g;
 }
 
@@ -24,61 +24,62 @@ static void append_row(f4_ring *r, f4_elements *list, f4_element g)
     while (g.start < g.block->size && !f4_coefficient(r->field, g.block, g.row, g.start))
         g.start++;
     f4_append(r, list, g);
-    f4_tick(&r->context, 4 * g.start);
+    mq_tick(r->context, 4 * g.start);
 }
 
 void f4_release(f4_ring *r, const f4_element *g)
 {
     f4_block *b = g->block;
     if (!--b->users) {
-        f4_free(&r->context, b->leads);
-        f4_free(&r->context, b->support);
-        f4_free(&r->context, b->panels);
-        f4_free(&r->context, b);
+        mq_free(r->context, b->leads);
+        mq_free(r->context, b->support);
+        mq_free(r->context, b->panels);
+        mq_free(r->context, b);
     }
 }
 
 void f4_append_input(f4_ring *r, f4_elements *list, const f4_exponent *support, size_t size,
                      const uint16_t *codes, size_t rows, uint32_t degree)
 {
-    const f4_field *f = r->field;
+    const mq_lanes *f = r->field;
     f4_block *b = new_block(r, rows, size);
     memcpy(b->support, support, size * r->n * sizeof *support);
     for (uint32_t row = 0; row < rows; row++) {
         uint8_t *panel = f4_panel_at(f, b, row, 0);
-        for (size_t s = 0, lane = row % f->panel; s < size; s++)
+        const size_t stride = f4_stride(f, b, row);
+        for (size_t s = 0, lane = row % f->lanes; s < size; s++)
             if (codes[row * size + s])
-                f4_set(f, panel + s * b->stride, lane, f4_raw(f, codes[row * size + s]));
+                mq_set_lane(f, panel + s * stride, lane, mq_raw(f, codes[row * size + s]));
         append_row(r, list, (f4_element){.block = b, .row = row, .degree = degree});
     }
 }
 
 /* Rows in neighbouring lanes move together. Return how many, from row i on. */
-static size_t piece_length(const f4_field *f, const f4_row *rows, size_t i, size_t count)
+static size_t piece_length(const mq_lanes *f, const f4_row *rows, size_t i, size_t count)
 {
-    const size_t most = mq_min(mq_min(count - i, f->panel - i % f->panel), PIECE_BITS / f->bits);
+    const size_t most = mq_min(mq_min(count - i, f->lanes - i % f->lanes), PIECE_BITS / f->bits);
     size_t k = 1;
     while (k < most && rows[i + k].tail == rows[i].tail && rows[i + k].lane == rows[i].lane + k)
         k++;
     return k;
 }
 
-static inline uint64_t piece(const f4_vector *v, size_t offset, size_t bits)
+static inline uint64_t piece(const mq_vector *v, size_t offset, size_t bits)
 {
-    return f4_word_at((const uint8_t *)v + offset / 8) >> offset % 8 & (((uint64_t)1 << bits) - 1);
+    return mq_word_at((const uint8_t *)v + offset / 8) >> offset % 8 & (((uint64_t)1 << bits) - 1);
 }
 
 /* Return the positions at which some tail is not zero. */
 static uint32_t *used_positions(f4_ring *r, size_t *size, const f4_row *rows, size_t count)
 {
-    const f4_field *f = r->field;
-    uint32_t *used = f4_alloc(&r->context, *size, sizeof *used);
+    const mq_lanes *f = r->field;
+    uint32_t *used = mq_alloc(r->context, *size, sizeof *used);
     for (size_t i = 0, length; i < count; i += length) {
         length = piece_length(f, rows, i, count);
         for (size_t s = 0; s < *size; s++)
             if (!used[s])
                 used[s] = piece(rows[i].tail + s, rows[i].lane * f->bits, length * f->bits) != 0;
-        f4_tick(&r->context, *size);
+        mq_tick(r->context, *size);
     }
     size_t kept = 0;
     for (uint32_t s = 0; s < *size; s++)
@@ -91,30 +92,30 @@ static uint32_t *used_positions(f4_ring *r, size_t *size, const f4_row *rows, si
 static f4_block *gather(f4_ring *r, const f4_exponent *support, size_t size, const f4_row *rows,
                         size_t count)
 {
-    const f4_field *f = r->field;
+    const mq_lanes *f = r->field;
     const size_t n = r->n;
     uint32_t *used = used_positions(r, &size, rows, count);
     f4_block *b = new_block(r, count, size);
-    F4_NEW(&r->context, b->leads, count * n);
+    MQ_NEW(r->context, b->leads, count * n);
     for (size_t i = 0; i < count; i++)
         memcpy(b->leads + i * n, rows[i].lead, n * sizeof *support);
     for (size_t s = 0; s < size; s++)
         memcpy(b->support + s * n, support + used[s] * n, n * sizeof *support);
     for (size_t i = 0, length; i < count; i += length) {
         length = piece_length(f, rows, i, count);
-        const size_t from = rows[i].lane * f->bits, to = i % f->panel * f->bits;
-        const size_t bits = length * f->bits, stride = b->stride;
+        const size_t from = rows[i].lane * f->bits, to = i % f->lanes * f->bits;
+        const size_t bits = length * f->bits, stride = f4_stride(f, b, i);
         /* The word is kept inside its monomial's bytes, lest each store stall the next load. */
         const size_t byte = stride >= 8 ? mq_min(to / 8, stride - 8) : 0;
         uint8_t *out = f4_panel_at(f, b, i, 0) + byte;
         for (size_t s = 0; s < size; s++, out += stride) {
             const uint64_t word =
-                f4_word_at(out) | piece(rows[i].tail + used[s], from, bits) << (to - 8 * byte);
+                mq_word_at(out) | piece(rows[i].tail + used[s], from, bits) << (to - 8 * byte);
             memcpy(out, &word, sizeof word);
         }
-        f4_tick(&r->context, 2 * size);
+        mq_tick(r->context, 2 * size);
     }
-    f4_free(&r->context, used);
+    mq_free(r->context, used);
     return b;
 }
 

@@ -6,8 +6,8 @@
 #include "monomials.h"
 
 typedef struct {
-    f4_context context;
-    const f4_field *field;
+    mq_context *context;
+    const mq_lanes *field;
     size_t n;
     uint32_t cap; /* the c of the field equations x^c - x, or 0. No stored exponent reaches it. */
     atomic_uint productive; /* the highest degree at which a new element was seen, even mid-step */
@@ -17,8 +17,7 @@ typedef struct {
     size_t n, rows, size, users;
     f4_exponent *leads;   /* by row. NULL in input; otherwise a row is a monic polynomial's tail */
     f4_exponent *support; /* `size` monomials; descending, if there are leads */
-    uint8_t *panels;      /* by panel of rows, then by monomial, then by row: as the kernels read */
-    size_t stride;        /* the bytes of one monomial in one panel */
+    uint8_t *panels;      /* by batch of rows, then by monomial, then by row: as the kernels read */
     uint64_t *packed;     /* the support and then the leads, while a matrix is being built */
 } f4_block;
 
@@ -36,7 +35,7 @@ typedef struct {
 
 /* A polynomial as elimination leaves it: its tail is one lane of a list of vectors. */
 typedef struct {
-    const f4_vector *tail;
+    const mq_vector *tail;
     size_t lane;
     const f4_exponent *lead;
     uint32_t done;
@@ -57,15 +56,23 @@ static inline const f4_exponent *f4_lead(const f4_element *g)
     return g->block->leads + g->row * g->block->n;
 }
 
-/* Where a row's panel has its coefficients of monomial s. */
-static inline uint8_t *f4_panel_at(const f4_field *f, const f4_block *b, size_t row, size_t s)
+/* The bytes of one monomial in a row's panel. Only the last panel has less than a vector. */
+static inline size_t f4_stride(const mq_lanes *f, const f4_block *b, size_t row)
 {
-    return b->panels + ((uint32_t)row / (uint32_t)f->panel * b->size + s) * b->stride;
+    const size_t rows = b->rows - (row - (uint32_t)row % (uint32_t)f->lanes);
+    return rows < f->lanes ? (rows * f->bits + 7) / 8 : MQ_BYTES;
 }
 
-static inline uint64_t f4_coefficient(const f4_field *f, const f4_block *b, size_t row, size_t s)
+/* Where a row's panel has its coefficients of monomial s. */
+static inline uint8_t *f4_panel_at(const mq_lanes *f, const f4_block *b, size_t row, size_t s)
 {
-    return f4_get(f, f4_panel_at(f, b, row, s), (uint32_t)row % (uint32_t)f->panel);
+    return b->panels + (uint32_t)row / (uint32_t)f->lanes * b->size * MQ_BYTES
+        + s * f4_stride(f, b, row);
+}
+
+static inline uint64_t f4_coefficient(const mq_lanes *f, const f4_block *b, size_t row, size_t s)
+{
+    return mq_lane(f, f4_panel_at(f, b, row, s), (uint32_t)row % (uint32_t)f->lanes);
 }
 
 #endif

@@ -4,10 +4,6 @@
 #include "field_equations.h"
 #include "pairs.h"
 
-#define ON_FAILURE_RETURN(e)              \
-    if (setjmp((e)->ring.context.escape)) \
-    return (e)->ring.context.status
-
 /* Reduce the tails of the elements from `first` on, which leaves one block for each degree. */
 static void reduce_tails(f4_engine *e, size_t first)
 {
@@ -20,9 +16,9 @@ static void reduce_tails(f4_engine *e, size_t first)
     for (size_t i = 0; i < count; i++)
         f4_add_row(&m, &old[i], NULL, 0);
     f4_close_matrix(&m, &e->basis);
-    f4_vector *forms = f4_normal_forms(&m);
+    mq_vector *forms = f4_normal_forms(&m);
     f4_exponent *support = f4_monomials_of(&m, m.free_columns, m.free_count);
-    f4_row *rows = f4_alloc(&r->context, count, sizeof *rows);
+    f4_row *rows = mq_alloc(r->context, count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
         rows[i] = (f4_row){forms + i / lanes * m.free_count, i % lanes, f4_lead(&old[i]),
                            old[i].done};
@@ -32,7 +28,7 @@ static void reduce_tails(f4_engine *e, size_t first)
         old[i] = reduced.at[i];
     }
     f4_free_matrix(&m);
-    F4_FREE(&r->context, forms, support, rows, reduced.at);
+    MQ_FREE(r->context, forms, support, rows, reduced.at);
 }
 
 /* Release the waiting polynomials up to a degree. */
@@ -71,13 +67,13 @@ static void tidy(f4_engine *e, uint32_t lowest)
     if (end < basis->count)
         reduce_tails(e, first);
     if (!lowest)
-        dismiss(e, F4_NONE);
+        dismiss(e, MQ_NONE);
 }
 
 static void build_matrix(f4_engine *e, f4_matrix *m, const f4_pairs *pairs)
 {
     f4_open_matrix(m, &e->ring, pairs->degree);
-    f4_exponent *t = f4_alloc(&e->ring.context, e->ring.n, sizeof *t);
+    f4_exponent *t = mq_alloc(e->ring.context, e->ring.n, sizeof *t);
     for (size_t i = 0; i < pairs->count; i++) {
         f4_multiplier(&e->basis, &pairs->at[i], t);
         f4_add_row(m, &e->basis.elements.at[pairs->at[i].element], t, 1);
@@ -86,7 +82,7 @@ static void build_matrix(f4_engine *e, f4_matrix *m, const f4_pairs *pairs)
         if (e->waiting.at[i].degree == pairs->degree)
             f4_add_row(m, &e->waiting.at[i], NULL, 1);
     f4_close_matrix(m, &e->basis);
-    F4_FREE(&e->ring.context, t, pairs->at);
+    MQ_FREE(e->ring.context, t, pairs->at);
 }
 
 /* Append what a matrix's rows add to the basis. Return whether that settles them all. */
@@ -100,9 +96,9 @@ static int reduce_rows(f4_engine *e, const f4_matrix *m)
         f4_find_falls(m, &e->chance, basis);
     if (basis->count > known)
         return 0;
-    f4_span span = {.echelon = f4_open_echelon(m, 0), .chance = &e->chance, .most_top = SIZE_MAX};
+    f4_span span = {m, f4_open_echelon(m), .chance = &e->chance, .most_top = SIZE_MAX};
     const int settled = f4_search_span(&span);
-    f4_finish_echelon(&span.echelon, basis, 0);
+    f4_finish_echelon(m, &span.echelon, basis, 0);
     return settled;
 }
 
@@ -110,18 +106,18 @@ static f4_step advance(f4_engine *e)
 {
     f4_ring *r = &e->ring;
     f4_elements *basis = &e->basis.elements;
-    uint32_t bound = F4_NONE;
+    uint32_t bound = MQ_NONE;
     for (size_t i = 0; i < e->waiting.count; i++)
         bound = e->waiting.at[i].degree < bound ? e->waiting.at[i].degree : bound;
     const f4_pairs pairs = f4_select(r, &e->basis, bound);
     f4_step step = {.degree = pairs.degree};
-    if (step.degree == F4_NONE)
+    if (step.degree == MQ_NONE)
         return step;
 
     const size_t known = basis->count;
     if (step.degree == r->cap && !e->waiting.count
         && f4_reduce_field_equations(r, &e->basis, basis, &step.rows, &step.columns)) {
-        f4_free(&r->context, pairs.at);
+        mq_free(r->context, pairs.at);
     } else {
         f4_matrix m;
         build_matrix(e, &m, &pairs);
@@ -143,54 +139,54 @@ static void prepare(f4_engine *e)
 {
     if (!e->basis.offsets)
         f4_index(&e->ring, &e->basis);
-    F4_FREE(&e->ring.context, e->table.support, e->table.codes);
+    MQ_FREE(e->ring.context, e->table.support, e->table.codes);
     e->table = (f4_table){0};
 }
 
-f4_status f4_add(f4_engine *e, const f4_table *p, uint32_t degree)
+mq_status f4_add(f4_engine *e, const f4_table *p, uint32_t degree)
 {
-    ON_FAILURE_RETURN(e);
+    MQ_ON_FAILURE_RETURN(e->ring.context);
     f4_append_input(&e->ring, &e->waiting, p->support, p->size, p->codes, p->rows, degree);
-    return F4_OK;
+    return MQ_OK;
 }
 
-f4_status f4_advance(f4_engine *e, f4_step *step)
+mq_status f4_advance(f4_engine *e, f4_step *step)
 {
-    ON_FAILURE_RETURN(e);
+    MQ_ON_FAILURE_RETURN(e->ring.context);
     prepare(e);
     *step = advance(e);
-    return F4_OK;
+    return MQ_OK;
 }
 
-f4_status f4_read_tails(f4_engine *e, size_t first)
+mq_status f4_read_tails(f4_engine *e, size_t first)
 {
-    ON_FAILURE_RETURN(e);
+    MQ_ON_FAILURE_RETURN(e->ring.context);
     prepare(e);
-    const f4_field *f = e->ring.field;
+    const mq_lanes *f = e->ring.field;
     const f4_block *b = e->basis.elements.at[first].block;
     f4_table *t = &e->table;
     *t = (f4_table){.rows = b->rows, .size = b->size};
-    F4_NEW(&e->ring.context, t->support, b->size * b->n);
-    F4_NEW(&e->ring.context, t->codes, b->rows * b->size);
+    MQ_NEW(e->ring.context, t->support, b->size * b->n);
+    MQ_NEW(e->ring.context, t->codes, b->rows * b->size);
     memcpy(t->support, b->support, b->size * b->n * sizeof *b->support);
-    for (size_t row = 0; row < b->rows; row++, f4_tick(&e->ring.context, 4 * b->size))
+    for (size_t row = 0; row < b->rows; row++, mq_tick(e->ring.context, 4 * b->size))
         for (size_t s = 0; s < b->size; s++)
-            t->codes[row * b->size + s] = (uint16_t)f4_code(f, f4_coefficient(f, b, row, s));
-    return F4_OK;
+            t->codes[row * b->size + s] = (uint16_t)mq_code_of(f, f4_coefficient(f, b, row, s));
+    return MQ_OK;
 }
 
-f4_status f4_read_standard_monomials(f4_engine *e)
+mq_status f4_read_standard_monomials(f4_engine *e)
 {
-    ON_FAILURE_RETURN(e);
+    MQ_ON_FAILURE_RETURN(e->ring.context);
     prepare(e);
     e->table.support = f4_standard_monomials(&e->ring, &e->basis, &e->table.size);
-    return F4_OK;
+    return MQ_OK;
 }
 
 static void read_normal_forms(f4_engine *e, const f4_table *p, uint32_t degree)
 {
     f4_ring *r = &e->ring;
-    const f4_field *f = r->field;
+    const mq_lanes *f = r->field;
     f4_elements given = {0};
     f4_append_input(r, &given, p->support, p->size, p->codes, p->rows, degree);
     f4_matrix m;
@@ -198,24 +194,24 @@ static void read_normal_forms(f4_engine *e, const f4_table *p, uint32_t degree)
     for (size_t i = 0; i < given.count; i++)
         f4_add_row(&m, &given.at[i], NULL, 0);
     f4_close_matrix(&m, &e->basis);
-    f4_vector *forms = f4_normal_forms(&m);
+    mq_vector *forms = f4_normal_forms(&m);
     const size_t size = m.free_count;
     e->table = (f4_table){p->rows, size, f4_monomials_of(&m, m.free_columns, size), NULL};
-    uint16_t *codes = F4_NEW(&r->context, e->table.codes, p->rows * size);
-    for (size_t i = 0; i < p->rows; i++, f4_tick(&r->context, 2 * size)) {
-        const f4_vector *form = forms + i / f->lanes * size;
+    uint16_t *codes = MQ_NEW(r->context, e->table.codes, p->rows * size);
+    for (size_t i = 0; i < p->rows; i++, mq_tick(r->context, 2 * size)) {
+        const mq_vector *form = forms + i / f->lanes * size;
         for (size_t s = 0, lane = i % f->lanes; s < size; s++)
-            codes[i * size + s] = (uint16_t)f4_code(f, f4_get(f, form[s].bytes, lane));
+            codes[i * size + s] = (uint16_t)mq_code_of(f, mq_lane(f, form[s].bytes, lane));
         f4_release(r, &given.at[i]);
     }
     f4_free_matrix(&m);
-    F4_FREE(&r->context, forms, given.at);
+    MQ_FREE(r->context, forms, given.at);
 }
 
-f4_status f4_read_normal_forms(f4_engine *e, const f4_table *polynomials, uint32_t degree)
+mq_status f4_read_normal_forms(f4_engine *e, const f4_table *polynomials, uint32_t degree)
 {
-    ON_FAILURE_RETURN(e);
+    MQ_ON_FAILURE_RETURN(e->ring.context);
     prepare(e);
     read_normal_forms(e, polynomials, degree);
-    return F4_OK;
+    return MQ_OK;
 }

@@ -29,13 +29,13 @@ typedef struct {
 } f4_engine;
 
 /* Add polynomials of one degree, with every exponent below the cap. Monomials may repeat. */
-f4_status f4_add(f4_engine *e, const f4_table *polynomials, uint32_t degree);
+mq_status f4_add(f4_engine *e, const f4_table *polynomials, uint32_t degree);
 /* Do the next step. It has no rows if the basis is complete. */
-f4_status f4_advance(f4_engine *e, f4_step *step);
+mq_status f4_advance(f4_engine *e, f4_step *step);
 
 /* These fill e->table. The first gives the tails of the elements of one degree, from `first` on. */
-f4_status f4_read_tails(f4_engine *e, size_t first);
-f4_status f4_read_standard_monomials(f4_engine *e);
-f4_status f4_read_normal_forms(f4_engine *e, const f4_table *polynomials, uint32_t degree);
+mq_status f4_read_tails(f4_engine *e, size_t first);
+mq_status f4_read_standard_monomials(f4_engine *e);
+mq_status f4_read_normal_forms(f4_engine *e, const f4_table *polynomials, uint32_t degree);
 
 #endif

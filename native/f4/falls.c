@@ -14,36 +14,35 @@ static int is_promising(const f4_matrix *m, const f4_matrix *first)
 }
 
 /* Subtract from each row's factors what it had in a tagged window, times the tags. */
-static void replay(const f4_matrix *m, f4_window w, const f4_vector *tags, f4_vector *factors,
-                   f4_vector *drawn)
+static void replay(const f4_matrix *m, f4_window w, const mq_vector *tags, mq_vector *factors,
+                   mq_vector *drawn)
 {
-    const f4_field *f = m->ring->field;
+    const mq_lanes *f = m->ring->field;
     uint32_t slots[AT_ONCE];
     for (size_t i = 0; i < w.count;) {
         size_t count = 0;
-        for (; i < w.count && count + F4_MAX_DEPTH <= AT_ONCE; i++) {
+        for (; i < w.count && count + MQ_MAX_LANES <= AT_ONCE; i++) {
             const f4_run *run = &m->rows.at[w.runs[i]];
             f4_draw(m, run, drawn + count, &w.state);
             for (uint32_t k = 0; k < run->length; k++)
                 slots[count++] = (uint32_t)(run->slots + k - m->first_row_slot);
         }
-        f4_subtract(f, (f4_update){factors, slots, count, drawn->bytes, F4_BYTES, 0, f->lanes,
-                                   tags});
-        f4_tick(&m->ring->context, count * f->lanes / 4);
+        const mq_update u = {factors, slots, count, drawn->bytes, MQ_BYTES, 0, f->lanes, tags};
+        mq_tick(m->ring->context, mq_subtract(f, u));
     }
 }
 
 /* Load a window, less the combination of the rows that equals it in the first columns. */
-static void load_difference(const f4_span *s, const f4_batch *b, f4_window w, f4_vector *spare)
+static void load_difference(const f4_span *s, const f4_batch *b, f4_window w, mq_vector *spare)
 {
     const f4_span *known = s->data;
     const f4_matrix *m = b->matrix;
-    const f4_batch first = {known->echelon.matrix, b->columns};
-    f4_vector *tags = spare, *drawn = tags + known->echelon.tags, *factors = drawn + AT_ONCE;
+    const f4_batch first = {known->matrix, b->columns};
+    mq_vector *tags = spare, *drawn = tags + known->echelon.tags, *factors = drawn + AT_ONCE;
     memset(spare, 0, s->spare * sizeof *spare);
     f4_load_window(&first, w);
     f4_sweep(&first);
-    f4_reduce_by_sheets(&known->echelon, &first, 0);
+    mq_reduce_by_sheets(&known->echelon, first.columns, 0);
     for (size_t i = 0; i < w.count; i++) {
         const f4_run *run = &m->rows.at[w.runs[i]];
         f4_draw(m, run, factors + run->slots - m->first_row_slot, &w.state);
@@ -59,26 +58,27 @@ static void load_difference(const f4_span *s, const f4_batch *b, f4_window w, f4
 static int search_by(const f4_matrix *m, const f4_matrix *first, f4_chance *chance,
                      f4_elements *found)
 {
-    f4_context *c = &m->ring->context;
+    mq_context *c = m->ring->context;
     const size_t lanes = m->ring->field->lanes, sheets = first->free_count / lanes + SPARE_SHEETS;
-    f4_chance unused = {f4_random(&chance->state), 0}; /* nothing rests on these tests */
-    f4_span known = {.echelon = f4_open_echelon(first, sheets * lanes), .chance = &unused};
+    f4_chance unused = {mq_random(&chance->state), 0}; /* nothing rests on these tests */
+    f4_span known = {first, f4_open_echelon(first), .chance = &unused};
+    known.echelon.tags = sheets * lanes;
     known.most_top = first->free_count;
-    F4_NEW(c, known.windows, sheets);
+    MQ_NEW(c, known.windows, sheets);
     f4_search_span(&known);
     const int enough = known.echelon.rank < first->free_count;
     if (enough) {
-        f4_span falls = {.echelon = f4_open_echelon(m, 0), .chance = &unused, .data = &known};
+        f4_span falls = {m, f4_open_echelon(m), .chance = &unused, .data = &known};
         falls.most_top = lanes + known.echelon.rank / 4;
         falls.load = load_difference;
         falls.spare = known.echelon.tags + AT_ONCE + m->slot_count - m->first_row_slot;
         f4_search_span(&falls);
-        f4_finish_echelon(&falls.echelon, found, 1);
+        f4_finish_echelon(m, &falls.echelon, found, 1);
     }
     for (size_t i = 0; i < known.echelon.count; i++)
-        f4_free(c, known.windows[i].runs);
-    f4_free(c, known.windows);
-    f4_free_echelon(&known.echelon);
+        mq_free(c, known.windows[i].runs);
+    mq_free(c, known.windows);
+    mq_free_echelon(&known.echelon);
     return enough;
 }
 
@@ -91,6 +91,6 @@ void f4_find_falls(const f4_matrix *m, f4_chance *chance, f4_elements *found)
     for (int done = 0; !done && columns < m->top_count; columns += columns / 2) {
         const f4_matrix first = f4_truncate(m, columns);
         done = !is_promising(m, &first) || search_by(m, &first, chance, found);
-        f4_free(&m->ring->context, first.multiples);
+        mq_free(m->ring->context, first.multiples);
     }
 }

@@ -16,9 +16,9 @@ static int is_complete_without_cap(f4_ring *r, const f4_basis *b)
 {
     const uint32_t cap = r->cap;
     r->cap = 0;
-    const f4_pairs pairs = f4_select(r, b, F4_NONE);
+    const f4_pairs pairs = f4_select(r, b, MQ_NONE);
     r->cap = cap;
-    f4_free(&r->context, pairs.at);
+    mq_free(r->context, pairs.at);
     return !pairs.count;
 }
 
@@ -27,8 +27,8 @@ static void build_border(f4_matrix *m, const f4_basis *b, const f4_exponent *sta
                          f4_elements *sum)
 {
     f4_ring *r = m->ring;
-    uint16_t *ones = f4_alloc(&r->context, size, sizeof *ones);
-    f4_exponent *x = f4_alloc(&r->context, r->n, sizeof *x);
+    uint16_t *ones = mq_alloc(r->context, size, sizeof *ones);
+    f4_exponent *x = mq_alloc(r->context, r->n, sizeof *x);
     for (size_t s = 0; s < size; s++)
         ones[s] = 1;
     f4_append_input(r, sum, standard, size, ones, 1, m->degree);
@@ -38,28 +38,28 @@ static void build_border(f4_matrix *m, const f4_basis *b, const f4_exponent *sta
         f4_add_row(m, sum->at, x, 0);
     }
     f4_close_matrix(m, b);
-    F4_FREE(&r->context, ones, x);
+    MQ_FREE(r->context, ones, x);
 }
 
 /* Leave x_i^c - x_i in lane i - first, for `count` variables. */
 static void raise_variables(const f4_batch *b, size_t first, size_t count)
 {
     const f4_matrix *m = b->matrix;
-    const f4_field *f = m->ring->field;
-    f4_context *c = &m->ring->context;
+    const mq_lanes *f = m->ring->field;
+    mq_context *c = m->ring->context;
     const size_t size = m->free_count;
-    uint32_t *shifted[F4_MAX_LANES];
-    f4_vector *power = f4_alloc(c, size, sizeof *power), *x = f4_alloc(c, size, sizeof *x);
+    uint32_t *shifted[MQ_MAX_LANES];
+    mq_vector *power = mq_alloc(c, size, sizeof *power), *x = mq_alloc(c, size, sizeof *x);
     for (size_t k = 0; k < count; k++) {
         shifted[k] = f4_shifted_columns(m, first + k);
-        f4_set(f, power[size - 1].bytes, k, 1);
+        mq_set_lane(f, power[size - 1].bytes, k, 1);
     }
-    for (uint32_t e = 1; e <= m->ring->cap; e++, f4_tick(c, 4 * count * size)) {
+    for (uint32_t e = 1; e <= m->ring->cap; e++, mq_tick(c, 4 * count * size)) {
         f4_clear(b);
         for (size_t k = 0; k < count; k++)
             for (size_t s = 0; s < size; s++)
-                f4_set(f, b->columns[shifted[k][m->free_columns[s] - m->top_columns]].bytes, k,
-                       f4_get(f, power[s].bytes, k));
+                mq_set_lane(f, b->columns[shifted[k][m->free_columns[s] - m->top_columns]].bytes, k,
+                       mq_lane(f, power[s].bytes, k));
         f4_sweep(b);
         for (size_t s = 0; s < size; s++)
             power[s] = b->columns[m->free_columns[s]];
@@ -67,25 +67,25 @@ static void raise_variables(const f4_batch *b, size_t first, size_t count)
             memcpy(x, power, size * sizeof *x);
     }
     for (size_t s = 0; s < size; s++)
-        f4_subtract_one(f, &b->columns[m->free_columns[s]], 1, &x[s]);
+        mq_subtract_one(f, &b->columns[m->free_columns[s]], 1, &x[s]);
     for (size_t k = 0; k < count; k++)
-        f4_free(c, shifted[k]);
-    F4_FREE(c, power, x);
+        mq_free(c, shifted[k]);
+    MQ_FREE(c, power, x);
 }
 
 static void reduce_powers(const f4_matrix *m, f4_elements *found)
 {
     f4_ring *r = m->ring;
-    f4_echelon e = f4_open_echelon(m, 0);
-    const f4_batch b = {m, f4_alloc(&r->context, m->columns, sizeof *b.columns)};
+    mq_echelon e = f4_open_echelon(m);
+    const f4_batch b = {m, mq_alloc(r->context, m->columns, sizeof *b.columns)};
     for (size_t first = 0; first < r->n; first += r->field->lanes) {
         const size_t count = mq_min(r->field->lanes, r->n - first);
         raise_variables(&b, first, count);
-        f4_reduce_by_sheets(&e, &b, 0);
-        f4_absorb(&e, &b, count);
+        mq_reduce_by_sheets(&e, b.columns, 0);
+        mq_absorb(&e, b.columns, count);
     }
-    f4_free(&r->context, b.columns);
-    f4_finish_echelon(&e, found, 0);
+    mq_free(r->context, b.columns);
+    f4_finish_echelon(m, &e, found, 0);
 }
 
 int f4_reduce_field_equations(f4_ring *r, const f4_basis *b, f4_elements *found, size_t *rows,
@@ -109,9 +109,9 @@ int f4_reduce_field_equations(f4_ring *r, const f4_basis *b, f4_elements *found,
         reduce_powers(&m, found);
         f4_free_matrix(&m);
         f4_release(r, sum.at);
-        f4_free(&r->context, sum.at);
+        mq_free(r->context, sum.at);
         r->cap = 0;
     }
-    f4_free(&r->context, standard);
+    mq_free(r->context, standard);
     return far_above;
 }

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t start, end; /* the monomials of the support that are needed */
 } f4_multiple;
 
-/* One row of a run. Either field may be F4_NONE, and in a gap both are. */
+/* One row of a run. Either field may be MQ_NONE, and in a gap both are. */
 typedef struct {
     uint32_t column; /* of the leading term */
     uint32_t origin; /* its number among the rows to be reduced */

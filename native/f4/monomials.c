@@ -67,14 +67,14 @@ INLINE uint32_t *place(const f4_set_of_keys *set, const uint64_t *key, const siz
     }
 }
 
-static void make_room(f4_context *c, f4_set_of_keys *set, size_t more)
+static void make_room(mq_context *c, f4_set_of_keys *set, size_t more)
 {
-    F4_RESERVE(c, set->keys, (set->count + more) * set->words);
+    MQ_RESERVE(c, set->keys, (set->count + more) * set->words);
     if (2 * (set->count + more) < (size_t)1 << set->log_size)
         return;
     set->log_size = (unsigned)bit_length((uint32_t)(set->count + more + 32)) + 2;
-    f4_free(c, set->table);
-    F4_NEW(c, set->table, (size_t)1 << set->log_size);
+    mq_free(c, set->table);
+    MQ_NEW(c, set->table, (size_t)1 << set->log_size);
     for (uint32_t i = 0; i < set->count; i++)
         *place(set, set->keys + i * set->words, set->words) = i + 1;
 }
@@ -88,7 +88,7 @@ INLINE uint32_t number_candidate(f4_set_of_keys *set, const size_t words)
     return *entry - 1;
 }
 
-uint32_t f4_number(f4_context *c, f4_set_of_keys *set, const uint64_t *key)
+uint32_t f4_number(mq_context *c, f4_set_of_keys *set, const uint64_t *key)
 {
     make_room(c, set, 1);
     memcpy(set->keys + set->count * set->words, key, set->words * sizeof *key);
@@ -104,7 +104,7 @@ INLINE void multiply(const f4_packing *p, uint64_t *out, const uint64_t *t, cons
     }
 }
 
-uint32_t f4_number_product(f4_context *c, f4_set_of_keys *set, const f4_packing *p,
+uint32_t f4_number_product(mq_context *c, f4_set_of_keys *set, const f4_packing *p,
                            const uint64_t *t, const uint64_t *u)
 {
     make_room(c, set, 1);
@@ -140,21 +140,21 @@ void f4_find_products(const f4_set_of_keys *set, const f4_packing *p, uint32_t *
         find_products(*set, *p, numbers, t, monomials, count, p->words);
 }
 
-void f4_free_keys(f4_context *c, f4_set_of_keys *set)
+void f4_free_keys(mq_context *c, f4_set_of_keys *set)
 {
-    F4_FREE(c, set->keys, set->table);
+    MQ_FREE(c, set->keys, set->table);
     *set = (f4_set_of_keys){.words = set->words};
 }
 
 /* A radix sort: by each word from the lowest, and last by falling degree. */
-uint32_t *f4_descending(f4_context *c, const f4_set_of_keys *set, const f4_exponent *degrees)
+uint32_t *f4_descending(mq_context *c, const f4_set_of_keys *set, const f4_exponent *degrees)
 {
     const size_t count = set->count;
     uint32_t *order[2];
     uint64_t *keys[2];
     for (size_t side = 0; side < 2; side++) {
-        F4_NEW(c, order[side], count);
-        F4_NEW(c, keys[side], count);
+        MQ_NEW(c, order[side], count);
+        MQ_NEW(c, keys[side], count);
     }
     for (uint32_t i = 0; i < count; i++)
         order[0][i] = i;
@@ -177,9 +177,9 @@ uint32_t *f4_descending(f4_context *c, const f4_set_of_keys *set, const f4_expon
                 keys[!from][to] = keys[from][i];
                 order[!from][to] = order[from][i];
             }
-            f4_tick(c, 4 * count);
+            mq_tick(c, 4 * count);
         }
     }
-    F4_FREE(c, keys[0], keys[1], order[!from]);
+    MQ_FREE(c, keys[0], keys[1], order[!from]);
     return order[from];
 }

@@ -31,16 +31,16 @@ typedef struct {
     unsigned log_size;
 } f4_set_of_keys;
 
-uint32_t f4_number(f4_context *c, f4_set_of_keys *set, const uint64_t *key);
-uint32_t f4_number_product(f4_context *c, f4_set_of_keys *set, const f4_packing *p,
+uint32_t f4_number(mq_context *c, f4_set_of_keys *set, const uint64_t *key);
+uint32_t f4_number_product(mq_context *c, f4_set_of_keys *set, const f4_packing *p,
                            const uint64_t *t, const uint64_t *u);
-/* Look up the products of t with `count` monomials. One that the set lacks gets F4_NONE. */
+/* Look up the products of t with `count` monomials. One that the set lacks gets MQ_NONE. */
 void f4_find_products(const f4_set_of_keys *set, const f4_packing *p, uint32_t *numbers,
                       const uint64_t *t, const uint64_t *monomials, size_t count);
-void f4_free_keys(f4_context *c, f4_set_of_keys *set);
+void f4_free_keys(mq_context *c, f4_set_of_keys *set);
 
 /* Return the monomials' numbers, from the largest in degrevlex to the smallest. */
-uint32_t *f4_descending(f4_context *c, const f4_set_of_keys *set, const f4_exponent *degrees);
+uint32_t *f4_descending(mq_context *c, const f4_set_of_keys *set, const f4_exponent *degrees);
 
 static inline uint32_t f4_degree(size_t n, const f4_exponent *u)
 {

@@ -28,7 +28,7 @@ static void take(selection *s, size_t j, size_t other, uint32_t power, uint32_t 
     f4_pairs *p = &s->pairs;
     if (degree < p->degree)
         p->degree = degree, p->count = 0;
-    F4_RESERVE(&s->ring->context, p->at, p->count + 1);
+    MQ_RESERVE(s->ring->context, p->at, p->count + 1);
     p->at[p->count++] = (f4_pair){(uint32_t)j, (uint32_t)other, power};
 }
 
@@ -66,7 +66,7 @@ static int is_needed(selection *s, size_t j, size_t k, uint32_t degree)
     const f4_exponent *u = f4_lead(&all[j]), *v = f4_lead(&all[k]);
     for (size_t i = 0; i < n; i++)
         s->u[i] = u[i] > v[i] ? u[i] : v[i];
-    f4_tick(&s->ring->context, 2 * n + end / 8);
+    mq_tick(s->ring->context, 2 * n + end / 8);
     if (f4_first_divisor(&s->divisors, s->u, k) < k)
         return 0;
     for (size_t i = k; (i = f4_next_divisor(&s->divisors, i + 1, end)) < end;) {
@@ -85,7 +85,7 @@ static void pair_element(selection *s, size_t j)
     memcpy(s->u, f4_lead(g), n * sizeof *s->u);
     for (size_t i = 0; i < n; i++)
         s->bound[i] = pair_by_variable(s, j, i) ? s->u[i] : F4_MAX_DEGREE;
-    f4_tick(&s->ring->context, n * (n + j / 8));
+    mq_tick(s->ring->context, n * (n + j / 8));
     if (g->degree + 2 > s->pairs.degree)
         return;
     /* Any other minimal t avoids those variables. In a generic system there is none. */
@@ -100,12 +100,12 @@ static void pair_element(selection *s, size_t j)
 
 f4_pairs f4_select(f4_ring *r, const f4_basis *b, uint32_t bound)
 {
-    f4_context *c = &r->context;
+    mq_context *c = r->context;
     selection s = {r, &b->elements, {.degree = bound}, f4_new_search(r, b), f4_new_search(r, b),
-                   f4_alloc(c, r->n, sizeof *s.u), f4_alloc(c, r->n, sizeof *s.bound)};
+                   mq_alloc(c, r->n, sizeof *s.u), mq_alloc(c, r->n, sizeof *s.bound)};
     for (size_t j = 0; j < b->elements.count && b->elements.at[j].degree < s.pairs.degree; j++)
         pair_element(&s, j);
-    F4_FREE(c, s.partners.tests, s.divisors.tests, s.u, s.bound);
+    MQ_FREE(c, s.partners.tests, s.divisors.tests, s.u, s.bound);
     return s.pairs;
 }
 

@@ -15,7 +15,7 @@ enum { NARROWEST = 6 }; /* batches */
 typedef struct {
     f4_span *span;
     f4_shifts shifts;
-    f4_vector *columns; /* for each worker, `width` vectors */
+    mq_vector *columns; /* for each worker, `width` vectors */
     size_t workers, width;
 
     uint32_t *stack; /* the runs that are neither dropped nor in a window; the front is its top */
@@ -29,7 +29,7 @@ typedef struct {
 
 void f4_load_window(const f4_batch *b, f4_window w)
 {
-    f4_vector factors[F4_MAX_DEPTH];
+    mq_vector factors[MQ_MAX_LANES];
     for (size_t i = 0; i < w.count; i++) {
         const f4_run *run = &b->matrix->rows.at[w.runs[i]];
         f4_draw(b->matrix, run, factors, &w.state);
@@ -39,13 +39,12 @@ void f4_load_window(const f4_batch *b, f4_window w)
 
 static f4_window take_window(search *s)
 {
-    const f4_echelon *e = &s->span->echelon;
-    const f4_matrix *m = e->matrix;
+    const f4_matrix *m = s->span->matrix;
     const size_t share = (s->rows - 1) / (s->workers - s->drawing++) + 1;
     const size_t left = s->rows - (s->span->load || 2 * s->wanted > share ? share : s->wanted);
-    f4_window w = {.state = f4_random(&s->span->chance->state)};
+    f4_window w = {.state = mq_random(&s->span->chance->state)};
     while (s->rows > left) {
-        F4_RESERVE(&m->ring->context, w.runs, w.count + 1);
+        MQ_RESERVE(m->ring->context, w.runs, w.count + 1);
         w.runs[w.count] = s->stack[--s->runs];
         s->rows -= m->rows.at[w.runs[w.count++]].rows;
     }
@@ -56,7 +55,7 @@ static f4_window take_window(search *s)
 static void settle_window(search *s, f4_window w, size_t gain, size_t lanes)
 {
     f4_span *span = s->span;
-    const f4_matrix *m = span->echelon.matrix;
+    const f4_matrix *m = span->matrix;
     f4_ring *r = m->ring;
     s->drawing--;
     span->chance->tests++;
@@ -73,51 +72,53 @@ static void settle_window(search *s, f4_window w, size_t gain, size_t lanes)
     if (gain && span->windows)
         span->windows[span->echelon.count - 1] = w;
     else
-        f4_free(&r->context, w.runs);
+        mq_free(r->context, w.runs);
 }
 
 /* Whether every free monomial above degree 1 has a pivot, so that the basis will collapse. */
-static int is_collapsing(const f4_echelon *e)
+static int is_collapsing(const f4_matrix *m, const mq_echelon *e)
 {
-    const f4_matrix *m = e->matrix;
     f4_exponent u[m->ring->n];
     return e->rank < m->free_count && f4_monomial_of(m, e->live[0], u) <= 1;
 }
 
 static int is_over(const search *s)
 {
-    const f4_echelon *e = &s->span->echelon;
-    return s->given_up || e->rank == e->matrix->free_count;
+    const mq_echelon *e = &s->span->echelon;
+    return s->given_up || e->rank == e->most_rank;
 }
 
 static void absorb(search *s, const f4_batch *b, f4_window w, const f4_shift *shift)
 {
-    f4_echelon *e = &s->span->echelon;
-    const f4_field *f = b->matrix->ring->field;
+    mq_echelon *e = &s->span->echelon;
+    f4_ring *r = b->matrix->ring;
+    const mq_lanes *f = r->field;
     const size_t lanes = mq_min(f->lanes, b->matrix->free_count - e->rank + f->margin);
-    const size_t gain = f4_absorb(e, b, shift ? f->lanes : lanes);
+    const size_t gain = mq_absorb(e, b->columns, shift ? f->lanes : lanes);
+    if (gain && b->matrix->degree > r->productive)
+        r->productive = b->matrix->degree;
     if (!shift)
         settle_window(s, w, gain, lanes);
     if (gain)
         f4_plan_shifts(&s->shifts, shift);
     s->given_up = e->top_rank > s->span->most_top
         || (e->tags && (e->count + 1) * f->lanes > e->tags)
-        || (s->shifts.open && gain < lanes && is_collapsing(e));
+        || (s->shifts.open && gain < lanes && is_collapsing(b->matrix, e));
 }
 
 static void work(void *data, size_t worker)
 {
     search *s = data;
     const f4_span *span = s->span;
-    const f4_echelon *e = &span->echelon;
-    const f4_matrix *m = e->matrix;
-    f4_context *c = &m->ring->context;
+    const mq_echelon *e = &span->echelon;
+    const f4_matrix *m = span->matrix;
+    mq_context *c = m->ring->context;
     const f4_batch b = {m, s->columns + worker * s->width};
-    for (f4_lock(c); !s->idle && !is_over(s) && (s->runs || s->shifts.count);) {
+    for (mq_lock(c); !s->idle && !is_over(s) && (s->runs || s->shifts.count);) {
         const int shifting = s->shifts.count > 0;
         const f4_shift shift = shifting ? s->shifts.stack[--s->shifts.count] : (f4_shift){0};
         const f4_window w = shifting ? (f4_window){0} : take_window(s);
-        f4_unlock(c);
+        mq_unlock(c);
         f4_clear(&b);
         memset(b.columns + m->columns, 0, e->tags * sizeof *b.columns);
         if (shifting)
@@ -127,52 +128,51 @@ static void work(void *data, size_t worker)
         else
             f4_load_window(&b, w);
         f4_sweep(&b);
-        const size_t known = f4_reduce_by_sheets(e, &b, 0);
-        f4_lock(c);
+        const size_t known = mq_reduce_by_sheets(e, b.columns, 0);
+        mq_lock(c);
         if (is_over(s)) {
-            f4_free(c, w.runs);
+            mq_free(c, w.runs);
         } else {
-            f4_reduce_by_sheets(e, &b, known);
+            mq_reduce_by_sheets(e, b.columns, known);
             absorb(s, &b, w, shifting ? &shift : NULL);
         }
     }
     s->idle = 1; /* the others stop too, so that all start again if work turns up */
-    f4_unlock(c);
+    mq_unlock(c);
 }
 
 /* Rows that fit one batch need no luck. */
-static void take_each_row(f4_echelon *e)
+static void take_each_row(const f4_matrix *m, mq_echelon *e)
 {
-    const f4_matrix *m = e->matrix;
-    const f4_batch b = {m, f4_alloc(&m->ring->context, m->columns, sizeof *b.columns)};
+    const f4_batch b = {m, mq_alloc(m->ring->context, m->columns, sizeof *b.columns)};
     f4_load_rows(&b, 0);
     f4_sweep(&b);
-    f4_absorb(e, &b, m->rows.rows);
-    f4_free(&m->ring->context, b.columns);
+    mq_absorb(e, b.columns, m->rows.rows);
+    mq_free(m->ring->context, b.columns);
 }
 
 int f4_search_span(f4_span *span)
 {
-    f4_echelon *e = &span->echelon;
-    const f4_matrix *m = e->matrix;
-    const f4_field *f = m->ring->field;
-    f4_context *c = &m->ring->context;
+    mq_echelon *e = &span->echelon;
+    const f4_matrix *m = span->matrix;
+    const mq_lanes *f = m->ring->field;
+    mq_context *c = m->ring->context;
     if (m->rows.rows <= f->lanes) {
-        take_each_row(e);
+        take_each_row(m, e);
         return 1;
     }
-    search s = {.span = span, .shifts = {.echelon = e}, .runs = m->rows.count};
+    search s = {.span = span, .shifts = {.matrix = m, .echelon = e}, .runs = m->rows.count};
     s.workers = f4_workers(m, (mq_min(m->rows.rows, m->free_count) + f->lanes - 1) / f->lanes);
     s.width = m->columns + e->tags + span->spare;
-    F4_NEW(c, s.columns, s.workers * s.width);
-    F4_NEW(c, s.stack, s.runs);
+    MQ_NEW(c, s.columns, s.workers * s.width);
+    MQ_NEW(c, s.stack, s.runs);
     for (size_t i = 0; i < s.runs; i++)
         s.stack[i] = (uint32_t)(s.runs - 1 - i);
     s.rows = m->rows.rows, s.wanted = NARROWEST * f->lanes;
     s.shifts.barred = span->load != NULL;
     for (; !is_over(&s) && (s.runs || s.shifts.count); s.idle = 0)
-        f4_parallel(c, s.workers, work, &s);
+        mq_parallel(c, s.workers, work, &s);
     f4_free_shifts(&s.shifts);
-    F4_FREE(c, s.columns, s.stack);
+    MQ_FREE(c, s.columns, s.stack);
     return !s.given_up || e->rank == m->free_count;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t state; /* the seed, at first */
-    size_t tests;   /* each was wrong with a probability below 2^-F4_CONFIDENCE */
+    size_t tests;   /* each was wrong with a probability below 2^-MQ_CONFIDENCE */
 } f4_chance;
 
 /* Some runs of rows, and what their random combination in each lane is drawn from. */
@@ -18,13 +18,14 @@ typedef struct {
 
 typedef struct f4_span f4_span;
 struct f4_span {
-    f4_echelon echelon;
+    const f4_matrix *matrix;
+    mq_echelon echelon;
     f4_chance *chance;
     size_t most_top; /* it gives up once it has more rows of the top degree */
     /* With tags, the window of each sheet is kept here. */
     f4_window *windows;
     /* If set, called in place of loading a window. Each worker has that many spare vectors. */
-    void (*load)(const f4_span *s, const f4_batch *b, f4_window w, f4_vector *spare);
+    void (*load)(const f4_span *s, const f4_batch *b, f4_window w, mq_vector *spare);
     const void *data;
     size_t spare;
 };

@@ -8,27 +8,27 @@ enum { MOST_OPEN = 8, LONGEST_LOOK = 64 };
 typedef struct {
     f4_run run;
     uint32_t horizon; /* its tails reach no earlier column */
-    f4_slot slots[F4_MAX_DEPTH];
+    f4_slot slots[MQ_MAX_LANES];
 } open_run;
 
 static int continues(const f4_matrix *m, const f4_run *run, const f4_entry *e)
 {
-    const uint32_t panel = (uint32_t)m->ring->field->panel;
+    const uint32_t panel = (uint32_t)m->ring->field->lanes;
     return run->multiple == e->multiple && e->row - (run->row + run->length) <= LONGEST_GAP
         && run->row / panel == e->row / panel;
 }
 
 static void begin(open_run *o, const f4_entry *e)
 {
-    o->run = (f4_run){.multiple = e->multiple, .row = e->row, .start = F4_NONE};
-    o->horizon = F4_NONE;
+    o->run = (f4_run){.multiple = e->multiple, .row = e->row, .start = MQ_NONE};
+    o->horizon = MQ_NONE;
 }
 
 static void extend(open_run *o, const f4_entry *e)
 {
     f4_run *run = &o->run;
     while (run->row + run->length < e->row)
-        o->slots[run->length++] = (f4_slot){F4_NONE, F4_NONE};
+        o->slots[run->length++] = (f4_slot){MQ_NONE, MQ_NONE};
     o->slots[run->length++] = e->slot;
     run->start = e->start < run->start ? e->start : run->start;
     run->rows++;
@@ -36,16 +36,16 @@ static void extend(open_run *o, const f4_entry *e)
 
 static void finish(f4_matrix *m, f4_runs *runs, open_run *o)
 {
-    f4_context *c = &m->ring->context;
-    F4_RESERVE(c, runs->at, runs->count + 1);
-    F4_RESERVE(c, m->slots, m->slot_count + o->run.length);
+    mq_context *c = m->ring->context;
+    MQ_RESERVE(c, runs->at, runs->count + 1);
+    MQ_RESERVE(c, m->slots, m->slot_count + o->run.length);
     memcpy(m->slots + m->slot_count, o->slots, o->run.length * sizeof *o->slots);
     o->run.slots = (uint32_t)m->slot_count;
     m->slot_count += o->run.length;
     runs->at[runs->count++] = o->run;
     runs->rows += o->run.rows;
     runs->work += f4_work_of(m, &o->run);
-    f4_tick(c, 32 * o->run.rows);
+    mq_tick(c, 32 * o->run.rows);
 }
 
 /* Products that a field equation has lowered are out of order, so these are passed over. */
@@ -70,7 +70,7 @@ void f4_group_reducers(f4_matrix *m, const f4_entry *reducers, const f4_exponent
         while (end_of_degree < m->columns && degrees[m->numbers[end_of_degree]] >= degree)
             end_of_degree++;
         f4_entry e = reducers[m->numbers[j]];
-        if (e.multiple == F4_NONE)
+        if (e.multiple == MQ_NONE)
             continue;
         e.slot.column = j;
         open_run *own = NULL;
@@ -102,31 +102,31 @@ static int rising(const void *left, const void *right)
 /* Rows whose tails begin late meet few reducers, and tend to be as independent as any. */
 static void put_cheap_first(f4_matrix *m)
 {
-    f4_context *c = &m->ring->context;
+    mq_context *c = m->ring->context;
     const size_t count = m->rows.count;
-    uint64_t *keys = f4_alloc(c, count, sizeof *keys);
-    for (uint32_t i = 0; i < count; i++, f4_tick(c, LONGEST_LOOK)) {
+    uint64_t *keys = mq_alloc(c, count, sizeof *keys);
+    for (uint32_t i = 0; i < count; i++, mq_tick(c, LONGEST_LOOK)) {
         const f4_run *run = &m->rows.at[i];
         const f4_multiple *multiple = &m->multiples[run->multiple];
-        uint64_t first = F4_NONE;
+        uint64_t first = MQ_NONE;
         for (size_t s = run->start; s < mq_min(multiple->end, run->start + LONGEST_LOOK); s++)
             first = mq_min(first, m->maps[multiple->map + s]);
         keys[i] = ~first << 32 | i;
     }
     qsort(keys, count, sizeof *keys, rising);
-    f4_run *sorted = f4_alloc(c, count, sizeof *sorted);
+    f4_run *sorted = mq_alloc(c, count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
         sorted[i] = m->rows.at[(uint32_t)keys[i]];
-    F4_FREE(c, keys, m->rows.at);
+    MQ_FREE(c, keys, m->rows.at);
     m->rows.at = sorted;
 }
 
 /* Bring the rows of each multiple together, by a counting sort. */
 void f4_group_rows(f4_matrix *m)
 {
-    f4_context *c = &m->ring->context;
-    uint32_t *starts = f4_alloc(c, m->multipliers.count + 1, sizeof *starts);
-    uint32_t *order = f4_alloc(c, m->entry_count, sizeof *order);
+    mq_context *c = m->ring->context;
+    uint32_t *starts = mq_alloc(c, m->multipliers.count + 1, sizeof *starts);
+    uint32_t *order = mq_alloc(c, m->entry_count, sizeof *order);
     for (size_t i = 0; i < m->entry_count; i++)
         starts[m->entries[i].multiple + 1]++;
     for (size_t i = 0; i < m->multipliers.count; i++)
@@ -137,7 +137,7 @@ void f4_group_rows(f4_matrix *m)
     m->first_row_slot = m->slot_count;
     for (size_t i = 0; i < m->entry_count; i++) {
         f4_entry e = m->entries[order[i]];
-        if (e.slot.column != F4_NONE)
+        if (e.slot.column != MQ_NONE)
             e.slot.column = m->places[e.slot.column];
         if (!i || !continues(m, &o.run, &e)) {
             if (i)
@@ -148,6 +148,6 @@ void f4_group_rows(f4_matrix *m)
     }
     if (m->entry_count)
         finish(m, &m->rows, &o);
-    F4_FREE(c, starts, order);
+    MQ_FREE(c, starts, order);
     put_cheap_first(m);
 }

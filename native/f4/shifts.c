@@ -4,7 +4,7 @@ enum { FEWEST_BATCHES = 4 }; /* of lower columns: a smaller step is quick as it 
 
 static void find_variables(f4_shifts *s)
 {
-    const f4_matrix *m = s->echelon->matrix;
+    const f4_matrix *m = s->matrix;
     const size_t n = m->ring->n;
     for (size_t i = n; i && n - i < 2 * F4_SHIFTS && s->variables < F4_SHIFTS;)
         if ((s->columns[s->variables] = f4_shifted_columns(m, --i)))
@@ -16,11 +16,11 @@ static void find_variables(f4_shifts *s)
 /* A sheet of few rows would take as long as a full one. */
 static void push(f4_shifts *s, size_t sheet, const f4_shift *parent)
 {
-    f4_ring *r = s->echelon->matrix->ring;
-    const f4_sheet *rows = &s->echelon->sheets[sheet];
+    f4_ring *r = s->matrix->ring;
+    const mq_sheet *rows = &s->echelon->sheets[sheet];
     if (2 * (rows->rank - rows->top_rank) < r->field->lanes)
         return;
-    F4_RESERVE(&r->context, s->stack, s->count + F4_SHIFTS);
+    MQ_RESERVE(r->context, s->stack, s->count + F4_SHIFTS);
     if (parent && parent->power + 1 != r->cap)
         s->stack[s->count++] = (f4_shift){(uint32_t)sheet, parent->variable, parent->power + 1};
     for (uint32_t i = parent ? parent->variable : (uint32_t)s->variables; i--;)
@@ -29,8 +29,8 @@ static void push(f4_shifts *s, size_t sheet, const f4_shift *parent)
 
 void f4_plan_shifts(f4_shifts *s, const f4_shift *parent)
 {
-    const f4_echelon *e = s->echelon;
-    const f4_matrix *m = e->matrix;
+    const mq_echelon *e = s->echelon;
+    const f4_matrix *m = s->matrix;
     size_t first = e->count - 1;
     if (!s->open) {
         /* Until then, the products are better left to be the next step's reducers. */
@@ -47,28 +47,28 @@ void f4_plan_shifts(f4_shifts *s, const f4_shift *parent)
 void f4_load_shift(const f4_shifts *s, const f4_batch *b, f4_shift shift)
 {
     const f4_matrix *m = b->matrix;
-    const f4_field *f = m->ring->field;
-    const f4_sheet *sheet = &s->echelon->sheets[shift.sheet];
+    const mq_lanes *f = m->ring->field;
+    const mq_sheet *sheet = &s->echelon->sheets[shift.sheet];
     const uint32_t *shifted = s->columns[shift.variable];
-    f4_vector fallen = {0};
+    mq_vector fallen = {0};
     for (size_t k = sheet->top_rank; k < sheet->rank; k++) {
-        f4_vector lead = {0};
-        f4_set(f, lead.bytes, k, 1);
-        f4_subtract_one(f, &b->columns[shifted[sheet->pivots[k] - m->top_columns]], 1, &lead);
-        f4_set(f, fallen.bytes, k, f4_whole_lane(f));
+        mq_vector lead = {0};
+        mq_set_lane(f, lead.bytes, k, 1);
+        mq_subtract_one(f, &b->columns[shifted[sheet->pivots[k] - m->top_columns]], 1, &lead);
+        mq_set_lane(f, fallen.bytes, k, mq_whole_lane(f));
     }
     for (size_t i = 0; i < sheet->count; i++) {
         if (sheet->columns[i] >= m->top_columns) {
-            const f4_vector tail = f4_masked(&sheet->vectors[i], &fallen);
-            f4_subtract_one(f, &b->columns[shifted[sheet->columns[i] - m->top_columns]], 1, &tail);
+            const mq_vector tail = mq_masked(&sheet->vectors[i], &fallen);
+            mq_subtract_one(f, &b->columns[shifted[sheet->columns[i] - m->top_columns]], 1, &tail);
         }
     }
 }
 
 void f4_free_shifts(f4_shifts *s)
 {
-    f4_context *c = &s->echelon->matrix->ring->context;
+    mq_context *c = s->matrix->ring->context;
     for (size_t i = 0; i < s->variables; i++)
-        f4_free(c, s->columns[i]);
-    f4_free(c, s->stack);
+        mq_free(c, s->columns[i]);
+    mq_free(c, s->stack);
 }

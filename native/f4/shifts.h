@@ -18,9 +18,10 @@ typedef struct {
     uint32_t power;    /* of that variable, since the sheet that pairs made */
 } f4_shift;
 
-/* Set `echelon`, and zero the rest. */
+/* Set the first two, and zero the rest. */
 typedef struct {
-    const f4_echelon *echelon;
+    const f4_matrix *matrix;
+    const mq_echelon *echelon;
     int open, barred;
     uint32_t *columns[F4_SHIFTS]; /* as from f4_shifted_columns */
     size_t variables;

@@ -4,29 +4,22 @@ enum { WORK_FOR_A_THREAD = 1 << 20 };
 
 size_t f4_workers(const f4_matrix *m, size_t batches)
 {
-    const size_t work = (m->reducers.work + m->rows.work) / (m->ring->field->q == 2 ? 4 : 1);
-    return work < WORK_FOR_A_THREAD || !batches ? 1 : mq_min(batches, m->ring->context.threads);
+    const size_t work = (m->reducers.work + m->rows.work) * mq_min(m->ring->field->bits + 1, 8) / 8;
+    return work < WORK_FOR_A_THREAD || !batches ? 1 : mq_min(batches, m->ring->context->threads);
 }
 
 /* Subtract each row's tail times its source. */
-static void subtract_tails(const f4_batch *b, const f4_run *run, const f4_vector *source)
+static void subtract_tails(const f4_batch *b, const f4_run *run, const mq_vector *source)
 {
     const f4_matrix *m = b->matrix;
-    const f4_field *f = m->ring->field;
+    const mq_lanes *f = m->ring->field;
     const f4_multiple *multiple = &m->multiples[run->multiple];
     const f4_block *block = multiple->block;
-    size_t first = 0, end = run->length;
-    while (first < end && f4_is_zero(&source[first]))
-        first++;
-    while (first < end && f4_is_zero(&source[end - 1]))
-        end--;
-    const size_t count = multiple->end - mq_min(multiple->end, run->start);
-    if (first < end && count)
-        f4_subtract(f, (f4_update){b->columns, m->maps + multiple->map + run->start, count,
-                                   f4_panel_at(f, block, run->row, run->start), block->stride,
-                                   run->row % (uint32_t)f->panel + first, end - first,
-                                   source + first});
-    f4_tick(&m->ring->context, 32 + count * (end - first + 4) / 4);
+    const size_t start = mq_min(multiple->end, run->start);
+    const mq_update u = {b->columns, m->maps + multiple->map + start, multiple->end - start,
+                         f4_panel_at(f, block, run->row, start), f4_stride(f, block, run->row),
+                         run->row % (uint32_t)f->lanes, run->length, source};
+    mq_tick(m->ring->context, mq_subtract(f, u));
 }
 
 void f4_clear(const f4_batch *b)
@@ -34,51 +27,51 @@ void f4_clear(const f4_batch *b)
     memset(b->columns, 0, b->matrix->needed * sizeof *b->columns);
 }
 
-void f4_load_run(const f4_batch *b, const f4_run *run, const f4_vector *factors)
+void f4_load_run(const f4_batch *b, const f4_run *run, const mq_vector *factors)
 {
     const f4_slot *slots = b->matrix->slots + run->slots;
     for (size_t k = 0; k < run->length; k++)
-        if (slots[k].column != F4_NONE)
-            f4_subtract_one(b->matrix->ring->field, &b->columns[slots[k].column], 1, &factors[k]);
+        if (slots[k].column != MQ_NONE)
+            mq_subtract_one(b->matrix->ring->field, &b->columns[slots[k].column], 1, &factors[k]);
     subtract_tails(b, run, factors);
 }
 
 void f4_load_rows(const f4_batch *b, size_t first)
 {
     const f4_matrix *m = b->matrix;
-    const f4_field *f = m->ring->field;
-    f4_vector source[F4_MAX_DEPTH];
+    const mq_lanes *f = m->ring->field;
+    mq_vector source[MQ_MAX_LANES];
     for (size_t i = 0; i < m->rows.count; i++) {
         const f4_run *run = &m->rows.at[i];
         memset(source, 0, run->length * sizeof *source);
         for (size_t k = 0; k < run->length; k++) {
             const size_t origin = m->slots[run->slots + k].origin;
-            if (origin != F4_NONE && origin - first < f->lanes)
-                f4_set(f, source[k].bytes, origin - first, f4_minus_one(f));
+            if (origin != MQ_NONE && origin - first < f->lanes)
+                mq_set_lane(f, source[k].bytes, origin - first, mq_minus_one(f));
         }
         f4_load_run(b, run, source);
     }
 }
 
-void f4_draw(const f4_matrix *m, const f4_run *run, f4_vector *factors, uint64_t *state)
+void f4_draw(const f4_matrix *m, const f4_run *run, mq_vector *factors, uint64_t *state)
 {
     for (size_t k = 0; k < run->length; k++) {
-        if (m->slots[run->slots + k].origin == F4_NONE)
-            factors[k] = (f4_vector){0};
+        if (m->slots[run->slots + k].origin == MQ_NONE)
+            factors[k] = (mq_vector){0};
         else
-            f4_randomise(m->ring->field, &factors[k], state);
+            mq_randomise(m->ring->field, &factors[k], state);
     }
 }
 
 void f4_sweep(const f4_batch *b)
 {
     const f4_matrix *m = b->matrix;
-    f4_vector source[F4_MAX_DEPTH];
+    mq_vector source[MQ_MAX_LANES];
     for (size_t i = 0; i < m->reducers.count; i++) {
         const f4_run *run = &m->reducers.at[i];
         for (size_t k = 0; k < run->length; k++) {
             const uint32_t column = m->slots[run->slots + k].column;
-            source[k] = column == F4_NONE ? (f4_vector){0} : b->columns[column];
+            source[k] = column == MQ_NONE ? (mq_vector){0} : b->columns[column];
         }
         subtract_tails(b, run, source);
     }
@@ -87,7 +80,7 @@ void f4_sweep(const f4_batch *b)
 typedef struct {
     const f4_matrix *matrix;
     size_t batches, workers;
-    f4_vector *columns, *forms;
+    mq_vector *columns, *forms;
 } normal_forms;
 
 static void reduce_share(void *data, size_t worker)
@@ -104,14 +97,14 @@ static void reduce_share(void *data, size_t worker)
     }
 }
 
-f4_vector *f4_normal_forms(const f4_matrix *m)
+mq_vector *f4_normal_forms(const f4_matrix *m)
 {
-    f4_context *c = &m->ring->context;
+    mq_context *c = m->ring->context;
     const size_t lanes = m->ring->field->lanes, batches = (m->rows.rows + lanes - 1) / lanes;
     normal_forms job = {.matrix = m, .batches = batches, .workers = f4_workers(m, batches)};
-    F4_NEW(c, job.columns, job.workers * m->columns);
-    F4_NEW(c, job.forms, batches * m->free_count);
-    f4_parallel(c, job.workers, reduce_share, &job);
-    f4_free(c, job.columns);
+    MQ_NEW(c, job.columns, job.workers * m->columns);
+    MQ_NEW(c, job.forms, batches * m->free_count);
+    mq_parallel(c, job.workers, reduce_share, &job);
+    mq_free(c, job.columns);
     return job.forms;
 }

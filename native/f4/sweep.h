@@ -6,7 +6,7 @@
 
 typedef struct {
     const f4_matrix *matrix;
-    f4_vector *columns;
+    mq_vector *columns;
 } f4_batch;
 
 /* How many threads are worth starting for that many batches. */
@@ -15,13 +15,13 @@ void f4_clear(const f4_batch *b);
 /* Put the rows from `first` on into the lanes, one each. */
 void f4_load_rows(const f4_batch *b, size_t first);
 /* Subtract the rows of a run, times a vector for each of its slots. */
-void f4_load_run(const f4_batch *b, const f4_run *run, const f4_vector *factors);
+void f4_load_run(const f4_batch *b, const f4_run *run, const mq_vector *factors);
 /* Draw such vectors at random. */
-void f4_draw(const f4_matrix *m, const f4_run *run, f4_vector *factors, uint64_t *state);
+void f4_draw(const f4_matrix *m, const f4_run *run, mq_vector *factors, uint64_t *state);
 /* Apply the reducers from left to right. Only the free columns then have a meaning. */
 void f4_sweep(const f4_batch *b);
 
 /* Return the normal forms of all rows: for each batch of them, a vector for each free column. */
-f4_vector *f4_normal_forms(const f4_matrix *m);
+mq_vector *f4_normal_forms(const f4_matrix *m);
 
 #endif

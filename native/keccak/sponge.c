@@ -23,26 +23,26 @@ static const uint64_t IOTA[24] = {
 #define WAYS 1
 #define NAME(name) name##_portable
 #define TARGET
-#include "lanes.h"
+#include "permutation.h"
 
-#if MQ_HAVE_AVX2
+#if MQ_X86
 #define WAYS 4
 #define NAME(name) name##_avx2
 #define TARGET __attribute__((target("avx2")))
-#include "lanes.h"
+#include "permutation.h"
 #endif
 
 mq_status mq_sponge_rows(mq_sponge sponge, uint8_t *out, size_t wanted, const uint8_t *in,
-                         size_t length, size_t count, int portable, mq_poll *poll)
+                         size_t length, size_t count, mq_level level, mq_poll *poll)
 {
     mq_status status = MQ_OK;
     size_t t = 0;
-#if MQ_HAVE_AVX2
-    if (!portable && __builtin_cpu_supports("avx2"))
+#if MQ_X86
+    if (level >= MQ_AVX2)
         for (; t + 4 <= count && status == MQ_OK; t += 4)
             status = hash_avx2(sponge, out + t * wanted, wanted, in + t * length, length, poll);
 #else
-    (void)portable;
+    (void)level;
 #endif
     for (; t < count && status == MQ_OK; t++)
         status = hash_portable(sponge, out + t * wanted, wanted, in + t * length, length, poll);

@@ -3,7 +3,7 @@
 #define MQ_SPONGE_H
 
 #include "field.h"
-#include "interrupt.h"
+#include "status.h"
 
 enum { MQ_SPONGE_MAX_RATE = 192 };
 
@@ -14,6 +14,6 @@ typedef struct {
 
 /* Row t of `out` (count x wanted) becomes the hash of row t of `in` (count x length). */
 mq_status mq_sponge_rows(mq_sponge sponge, uint8_t *out, size_t wanted, const uint8_t *in,
-                         size_t length, size_t count, int portable, mq_poll *poll);
+                         size_t length, size_t count, mq_level level, mq_poll *poll);
 
 #endif

@@ -1,5 +1,4 @@
 # cython: language_level=3, auto_pickle=False
-# distutils: sources = native/core/field.c native/core/dense_portable.c native/core/boolean_portable.c native/core/boolean_avx2.c native/core/binary_avx2.c native/core/prime8_avx2.c native/core/prime16_avx2.c
 """The solver of small square quadratic systems, on numpy arrays of field codes."""
 
 include "support.pxi"
@@ -27,12 +26,12 @@ cdef class Solver:
     cdef mq_staircase staircase
     cdef object dtype
 
-    def __cinit__(self, uint32_t p, size_t n, bint portable=False):
+    def __cinit__(self, uint32_t p, size_t n):
         if p == 2:
             raise ValueError("the characteristic must be odd")
         if not 1 <= n <= MQ_MAX_UNKNOWNS:
             raise ValueError(f"expected 1 to {MQ_MAX_UNKNOWNS} unknowns, got {n}")
-        check(mq_field_init(&self.field, p, 0, portable))
+        check(mq_field_init(&self.field, p, 0, chosen_level()))
         check(mq_staircase_init(&self.staircase, n))
         self.dtype = numpy.dtype(numpy.uint8 if self.field.width == 1 else numpy.uint16)
 

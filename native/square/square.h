@@ -4,8 +4,7 @@
 #ifndef MQ_SQUARE_H
 #define MQ_SQUARE_H
 
-#include "interrupt.h"
-#include "rows.h"
+#include "combinations.h"
 #include "staircase.h"
 
 /* Each column of `forms` is the upper triangle of a form in (x, 1). `solutions` has room for 2^n

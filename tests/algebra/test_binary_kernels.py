@@ -61,14 +61,13 @@ def test_roots(n):
             assert sorted(found.tolist()) == sorted(expected.tolist())
 
 
-@pytest.mark.parametrize("portable", [False, True])
 @pytest.mark.parametrize(
     ("k", "length", "lanes"),
     [(2, 9, 1), (3, 8, 3), (8, 1, 2), (21, 37, 9), (22, 64, 8), (32, 5, 17)],
 )
-def test_evaluation_with_and_without_the_fft(k, length, lanes, portable):
+def test_evaluation_with_and_without_the_fft(k, length, lanes, cpu):
     K = binary_field(k)
-    field = NarrowField(to_integer(K.modulus), portable)
+    field = NarrowField(to_integer(K.modulus))
     coefficients = random_array(K, (length, lanes), k).astype(np.uint32)
     scattered = random_array(K, (20,), k).tolist()
     points = [*range(min(K.q, 70)), *sorted(scattered * 2), *scattered, K.q - 1]
@@ -79,12 +78,11 @@ def test_evaluation_with_and_without_the_fft(k, length, lanes, portable):
         assert np.array_equal(values, expected)
 
 
-@pytest.mark.parametrize("portable", [False, True])
 @pytest.mark.parametrize(("w", "m"), [(1, 1), (8, 9), (21, 256), (13, 530)])
-def test_packed_boolean_maps(w, m, portable):
+def test_packed_boolean_maps(w, m, cpu):
     equations = random_array(GF2, (1 + w * (w + 1) // 2, m), w)
     points = np.vstack([random_array(GF2, (6, w), m), [[0] * w, [1] * w]]).astype(np.uint8)
-    P = BooleanMap(np.packbits(equations, axis=1, bitorder="little"), w, portable)
+    P = BooleanMap(np.packbits(equations, axis=1, bitorder="little"), w)
     expected = boolean.to_map(equations, "auto")(points)
     assert [P.evaluate(pack(x, 1)) for x in points] == [pack(y, 1) for y in expected]
 

@@ -1,4 +1,4 @@
-"""The AVX2 kernels and their portable twins, each against Sage or exact integers."""
+"""The kernels at each level, against Sage or exact integers."""
 
 import os
 import signal
@@ -241,9 +241,10 @@ def test_bindings_take_empty_strided_and_unaligned_arrays(cpu):
 
 
 @pytest.mark.parametrize("operation", ["product", "evaluator", "echelon", "extension"])
-def test_ctrl_c_stops_a_kernel_midway(operation, second_thread):
+def test_ctrl_c_stops_a_kernel_midway(operation, monkeypatch):
     """The signal comes from a Python thread, so the kernel must also have released the lock."""
-    kernels = core.Field(65521, portable=True)
+    monkeypatch.setenv("MQSIG_CPU", "portable")
+    kernels = core.Field(65521)
     A = np.random.default_rng(1).integers(0, 65521, (7000, 7000), np.uint16)
     packed = core.Packed(kernels, A[: triangle(117)])
     call = {  # uninterrupted, each would take over a minute
@@ -264,6 +265,12 @@ def test_ctrl_c_stops_a_kernel_midway(operation, second_thread):
 def test_a_misspelt_cpu_setting_is_refused(monkeypatch):
     monkeypatch.setenv("MQSIG_CPU", "portabel")
     with pytest.raises(ValueError, match="did you mean portable"):
+        arithmetic(FiniteField(7))
+
+
+def test_a_level_that_the_processor_lacks_is_refused(monkeypatch):
+    monkeypatch.setenv("MQSIG_CPU", "avx2" if "neon" in core.LEVELS else "neon")
+    with pytest.raises(ValueError, match="on this processor, MQSIG_CPU must be auto, portable"):
         arithmetic(FiniteField(7))
 
 

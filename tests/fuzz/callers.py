@@ -1,10 +1,13 @@
 """A scenario makes every native call through one of these, which logs it and may interfere."""
 
+import os
 import signal
+from unittest import mock
 
 import numpy as np
 import pytest
 
+from mqsig._native.core import LEVELS
 from tests.fuzz.arguments import Draw, damaged, plain, spoiled
 
 CLEAN = TypeError, ValueError, OverflowError, MemoryError
@@ -32,13 +35,14 @@ class Caller:
     """Passes the arguments as they are, or with each array in another layout."""
 
     def __init__(self, twin=0, layout=lambda array: array):
-        self.twin, self.portable, self.layout = twin, twin == 0, layout
+        self.twin, self.level, self.layout = twin, LEVELS[min(twin, len(LEVELS) - 1)], layout
         self.results, self.used = [], []
 
     def run(self, scenario, seed):
         self.where = f"{scenario.__name__}, seed {seed}"
         try:
-            scenario(Draw(seed), self)
+            with mock.patch.dict(os.environ, MQSIG_CPU=self.level):
+                scenario(Draw(seed), self)
         except Stopped as reason:
             self.results.append(str(reason))
         return self

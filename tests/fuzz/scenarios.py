@@ -35,14 +35,14 @@ def binary_modulus(n):
 
 def check_cpu(call, field):
     cpu = call.get(field, "cpu", twins_agree=False)
-    call.expect(lambda: cpu == "portable" or not call.portable)
+    call.expect(lambda: cpu in (call.level, *binary.TWINS[1 : 1 + call.twin], "portable"))
 
 
 def core_field(draw, call):
     """Return a field, and a function from a shape to random codes."""
     k = draw.choice([1, 1, 2, 3, 4, 7, 8, 8])
     p, q = draw.choice([(2, 2**k), (draw.choice(PRIMES),) * 2])
-    field = call(core.Field, p, binary_modulus(k) if k > 1 else 2, call.portable)
+    field = call(core.Field, p, binary_modulus(k) if k > 1 else 2)
     check_cpu(call, field)
     call.get(field, "dtype")
     return field, lambda *shape: draw.codes(q, uint16 if p > 128 else uint8, *shape)
@@ -79,7 +79,7 @@ def elimination(draw, call):
     field, codes = core_field(draw, call)
     call(field.echelon, codes(draw.size(70), draw.size(130)))
     p, modulus = draw.choice([*EXTENSIONS, (7, [3, 1]), (65521, [17, 0, 1])])
-    field = call(core.Field, p, 2, call.portable)
+    field = call(core.Field, p, 2)
     dtype = uint16 if p > 128 else uint8
     matrix = draw.codes(p, dtype, draw.size(9), draw.size(17), len(modulus) - 1)
     call(field.echelon, matrix, Codes(np.array(modulus[:-1], dtype), p))
@@ -90,13 +90,13 @@ def sponges(draw, call):
     rate = 8 * draw.randint(1, 21)
     length, wanted = (max(0, rate * draw.randrange(3) + draw.randint(-9, 9)) for _ in range(2))
     rows = draw.array(256, uint8, draw.size(9), length)
-    call(keccak.sponge_rows, rows, rate, draw.size(127, 1), Amount(wanted), call.portable)
+    call(keccak.sponge_rows, rows, rate, draw.size(127, 1), Amount(wanted))
 
 
 @scenario
 def packing(draw, call):
     q, high_first, length = draw.size(256, 2), draw.flag(), draw.size(70)
-    call(bitfields.sample, draw.randbytes(draw.size(300)), q, call.portable)
+    call(bitfields.sample, draw.randbytes(draw.size(300)), q)
     codes = draw.array(q, uint8, draw.size(5), length)
     rows = call(bitfields.pack_rows, Codes(codes, 1 << (q - 1).bit_length()), q, high_first)
     back = call(bitfields.unpack_rows, rows, length, q, high_first)
@@ -107,7 +107,7 @@ def packing(draw, call):
 @scenario
 def generator(draw, call):
     state = draw.array(256, uint8, 48).tobytes()
-    call(drbg.generate, state, Amount(draw.size(70)), Amount(draw.size(9)), call.portable)
+    call(drbg.generate, state, Amount(draw.size(70)), Amount(draw.size(9)))
 
 
 @scenario
@@ -135,8 +135,7 @@ def wide_fields(draw, call):
 @scenario
 def narrow_fields(draw, call):
     k = draw.choice(list(NARROW))
-    field = call(binary.NarrowField, binary_modulus(k), call.portable)
-    check_cpu(call, field)
+    field = call(binary.NarrowField, binary_modulus(k))
     coefficients = draw.codes(2**k, uint32, draw.size(70, 1), draw.size(17, 1))
     points = draw.codes(2**k, uint32, draw.size(33))
     halving, transform = (
@@ -150,14 +149,14 @@ def narrow_fields(draw, call):
 def boolean_maps(draw, call):
     n = draw.size(33, 1)
     rows = draw.array(256, uint8, 1 + n * (n + 1) // 2, draw.size(70))
-    quadratic_map = call(binary.BooleanMap, rows, n, call.portable)
+    quadratic_map = call(binary.BooleanMap, rows, n)
     call(quadratic_map.evaluate, draw.getrandbits(n).to_bytes((n + 7) // 8, "little"))
 
 
 @scenario
 def square_systems(draw, call):
     p, n = draw.choice(PRIMES), draw.size(7, 1)
-    solver = call(square.Solver, p, n, call.portable)
+    solver = call(square.Solver, p, n)
     call(solver.solve, draw.codes(p, uint16 if p > 128 else uint8, (n + 1) * (n + 2) // 2, n))
 
 
@@ -193,14 +192,14 @@ def gray_code(draw, call):
     inner = draw.randint(1, exhaustive.MAX_INNER)
     forms = np.triu(draw.array(2 ** draw.choice([3, 10, 64]), uint64, draw.randint(2, 3), 65, 65))
     forms[0, :inner, :inner] *= np.eye(inner, dtype=uint64)
-    searcher = call(exhaustive.Gray, forms | forms.swapaxes(1, 2), inner, call.portable)
+    searcher = call(exhaustive.Gray, forms | forms.swapaxes(1, 2), inner)
     search(draw, call, searcher, 2, 64, draw.randint(12, 14))
 
 
 @scenario
 def crossbred_sieve(draw, call):
     kept = draw.choice([1, 2, 9, 26])
-    searched = draw.choice([5, 9, 64 - kept])
+    searched = draw.choice([6, 9, 64 - kept])
     masks = {
         sum({1 << draw.randrange(searched) for _ in range(draw.randint(0, 5))})
         for _ in range(draw.size(30))
@@ -208,10 +207,8 @@ def crossbred_sieve(draw, call):
     words = draw.array(2 ** draw.choice([1, 4, 32]), np.uint32, len(masks), kept + 1)
     forms = np.triu(draw.array(2 ** draw.choice([1, 3, 64]), uint64, draw.randint(1, 2), 65, 65))
     forms |= forms.swapaxes(1, 2)
-    searcher = call(
-        exhaustive.Sieve, np.array(sorted(masks), uint64), words, forms, searched, call.portable
-    )
-    search(draw, call, searcher, 2, searched, draw.randint(5, min(searched, 14)))
+    searcher = call(exhaustive.Sieve, np.array(sorted(masks), uint64), words, forms, searched)
+    search(draw, call, searcher, 2, searched, draw.randint(6, min(searched, 14)))
 
 
 @scenario
@@ -253,6 +250,28 @@ def odometer(draw, call):
         search(draw, call, searcher, base, n, 14)
 
 
+@scenario
+def echelon_forms(draw, call):
+    p, modulus = draw.choice([*EXTENSIONS, *((p, [0, 1]) for p in [2, 2, 2, *PRIMES])])
+    q, columns = p ** (len(modulus) - 1), draw.size(140)
+    memory = Amount(draw.choice([2**22, 2**22, draw.randrange(10_000, 90_000)]))
+    options = Amount(columns), draw.size(9, 1), memory, Unchecked(int)
+    form = call(f4.Echelon, call(f4.Field, p, modulus), *options)
+    try:
+        for _ in range(draw.randint(1, 3)):
+            terms = [draw.size(70) for _ in range(draw.size(3))]
+            codes = [draw.array(q, uint16 if p > 128 else uint8, draw.size(70), t) for t in terms]
+            places = [draw.array(columns + 1, np.int32, draw.size(9), t) - 1 for t in terms]
+            call(form.add, codes, places)
+            free = len(call(form.free_columns))
+            first = draw.size(columns - free)
+            call(form.tails, first, draw.size(columns - free - first), draw.size(free))
+        call.get(form, "peak_bytes")
+    except f4.MemoryLimit:
+        with pytest.raises(RuntimeError, match="lost"):
+            form.free_columns()
+
+
 def f4_polynomials(draw, q, n, cap, rows):
     """Return monomials in no order, some perhaps repeated, and rows of coefficients."""
     monomials = draw.array(2 if cap == 2 or n > 2 else 3, uint16, draw.size(17, 1), n)
@@ -264,12 +283,12 @@ def f4_polynomials(draw, q, n, cap, rows):
 @scenario
 def groebner_bases(draw, call):
     p, modulus = draw.choice([*EXTENSIONS, *((p, [0, 1]) for p in [2, 2, 2, *PRIMES])])
-    q, field = p ** (len(modulus) - 1), call(f4.Field, p, modulus, call.portable)
+    q, field = p ** (len(modulus) - 1), call(f4.Field, p, modulus)
     check_cpu(call, field)
     n, cap = draw.size(draw.choice([4, 4, 70]), 1), q if q < 10 and draw.flag() else 0
     # A low limit fails at a random allocation, from which the engine must clean up.
     memory = draw.choice([2**20, 2**20, draw.randrange(20_000)])
-    options = draw.size(f4.MAX_THREADS, 1), draw.getrandbits(64), Amount(memory)
+    options = draw.size(64, 1), draw.getrandbits(64), Amount(memory)
     basis = call(f4.Basis, field, n, cap, *options, Unchecked(int))
     try:
         for _ in range(draw.randint(0, 2)):

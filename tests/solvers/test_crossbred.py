@@ -45,7 +45,7 @@ def test_it_finds_what_exhaustive_search_finds(q, n, m):
     assert agree(planted(q, n, m))
 
 
-@pytest.mark.parametrize(("k", "D", "d"), [(3, 2, 1), (7, 3, 1), (9, 4, 1), (11, 2, 1), (8, 3, 2)])
+@pytest.mark.parametrize(("k", "D", "d"), [(3, 2, 1), (7, 3, 1), (9, 4, 1), (10, 2, 1), (8, 3, 2)])
 @pytest.mark.parametrize("vectorised", [True, False])
 def test_no_choice_of_parameters_loses_a_solution(cpu, monkeypatch, k, D, d, vectorised):
     monkeypatch.setattr(crossbred, "plan", lambda *_: Plan(0, k, D, d, vectorised and d == 1))

@@ -11,7 +11,6 @@ from mqsig.algebra.fields.finite import Codes, code_dtype
 from mqsig.algebra.linear.backends import core_is_built
 from mqsig.algebra.symmetric.keccak import Octets
 from mqsig.params.sizes import element_bits, element_bytes
-from mqsig.runtime.cpu import force_portable
 
 
 class Bitfields:
@@ -79,7 +78,7 @@ class _KernelBitfields(Bitfields):
         from mqsig._native import bitfields
 
         super().__init__(q, high_first)
-        self._kernels, self._portable = bitfields, force_portable()
+        self._kernels = bitfields
 
     def pack(self, codes: Codes) -> Octets:
         return self._kernels.pack_rows(codes.astype(np.uint8, copy=False), self.q, self.high_first)
@@ -89,7 +88,7 @@ class _KernelBitfields(Bitfields):
         return None if codes is None else codes.astype(self.dtype, copy=False)
 
     def _below(self, data: bytes) -> Codes:
-        return self._kernels.sample(data, self.q, self._portable).astype(self.dtype, copy=False)
+        return self._kernels.sample(data, self.q).astype(self.dtype, copy=False)
 
 
 def bitfields(q: int, *, high_first: bool, backend: str = "auto") -> Bitfields:

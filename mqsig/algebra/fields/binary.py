@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.fields.moduli import finite_field
 from mqsig.params.families.hfev import word_bytes
-from mqsig.runtime.cpu import force_portable
 from mqsig.runtime.limits import reserve
 
 if TYPE_CHECKING:
@@ -36,9 +35,9 @@ def binary_field(n: int) -> FiniteField:
 
 def wide_kernels(field: FiniteField) -> "WideField":
     """Return the native arithmetic of GF(2^n). The kernels have no GF(2), so it gets GF(4)."""
-    from mqsig._native.binary import TWINS, WideField  # the Sage path needs no compiled code
+    from mqsig._native.binary import WideField  # the Sage path needs no compiled code
 
-    return WideField(max(to_integer(field.modulus), 0b111), TWINS[0 if force_portable() else -1])
+    return WideField(max(to_integer(field.modulus), 0b111))
 
 
 def to_integer(bits: Any) -> int:

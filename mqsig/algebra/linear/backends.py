@@ -44,7 +44,7 @@ def choose_backend(backend: str, field: FiniteField, covered: bool) -> str:
 
 
 def kernel_cpu() -> str | None:
-    """Return which twin of the kernels runs, "avx2" or "portable", or None without the core."""
+    """Return the level that the kernels run at, such as "avx2", or None without the core."""
     linear = arithmetic(FiniteField(2))
     return linear.kernels.cpu if hasattr(linear, "kernels") else None
 

@@ -5,18 +5,28 @@ from functools import cache
 
 import numpy as np
 
-from mqsig._native import core
+from mqsig._native import core, f4
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.linear.arithmetic import Arithmetic, Evaluator
-from mqsig.runtime.cpu import force_portable
+from mqsig.runtime.cpu import cpu_setting
 
 PLAIN_ROWS = 256
 
 
 @cache
-def _kernel_field(p: int, modulus: tuple[int, ...], portable: bool) -> core.Field:
+def _kernel_field(p: int, modulus: tuple[int, ...], cpu: str) -> core.Field:
     bits = sum(c << i for i, c in enumerate(modulus)) if p == 2 else 0
-    return core.Field(p, bits, portable)
+    return core.Field(p, bits)
+
+
+@cache
+def _lane_field(p: int, modulus: tuple[int, ...], cpu: str) -> f4.Field:
+    return f4.Field(p, modulus)
+
+
+def lane_field(field: FiniteField) -> f4.Field:
+    """Return the field as F4 and the native echelon form take it."""
+    return _lane_field(field.p, field.modulus, cpu_setting())
 
 
 class KernelArithmetic(Arithmetic):
@@ -24,7 +34,7 @@ class KernelArithmetic(Arithmetic):
 
     def __init__(self, field: FiniteField) -> None:
         super().__init__(field)
-        self.kernels = _kernel_field(field.p, field.modulus, force_portable())
+        self.kernels = _kernel_field(field.p, field.modulus, cpu_setting())
 
     def multiplier(self, B: Codes) -> Callable[[Codes], Codes]:
         return core.Packed(self.kernels, B).multiply

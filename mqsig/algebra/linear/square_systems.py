@@ -12,7 +12,7 @@ from typing import Any
 
 from mqsig import sage
 from mqsig.algebra.fields.finite import Codes
-from mqsig.runtime.cpu import force_portable
+from mqsig.runtime.cpu import cpu_setting
 
 MAX_UNKNOWNS = 10
 
@@ -70,11 +70,11 @@ def native_solver(p: int, n: int) -> Callable[[Codes], Codes | None]:
 
     It takes a column for each equation: the upper triangle of a quadratic form in (x, 1).
     """
-    return _solver(p, n, force_portable()).solve
+    return _solver(p, n, cpu_setting()).solve
 
 
 @lru_cache(maxsize=32)
-def _solver(p: int, n: int, portable: bool) -> Any:
+def _solver(p: int, n: int, cpu: str) -> Any:
     from mqsig._native.square import Solver
 
-    return Solver(p, n, portable)
+    return Solver(p, n)

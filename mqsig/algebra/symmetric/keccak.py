@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from mqsig.algebra.linear.backends import core_is_built
 from mqsig.runtime.checks import choice
-from mqsig.runtime.cpu import force_portable
 
 Octets: TypeAlias = NDArray[np.uint8]
 
@@ -35,7 +34,7 @@ class Keccak:
     def __init__(self, name: str, backend: str = "auto") -> None:
         self._name = choice("hash function", name, _SPONGES)
         self._new, self._extendable = getattr(hashlib, name), name.startswith("shake")
-        self._native, self._portable = backend != "sage" and core_is_built(), force_portable()
+        self._native = backend != "sage" and core_is_built()
 
     def digest(self, length: int, *parts: Any) -> bytes:
         """Return the first bytes of the hash of the parts, which are bytes or contiguous arrays."""
@@ -49,7 +48,7 @@ class Keccak:
         if self._native:
             from mqsig._native.keccak import sponge_rows
 
-            return sponge_rows(rows, *_SPONGES[self._name], self._fit(length), self._portable)
+            return sponge_rows(rows, *_SPONGES[self._name], self._fit(length))
         hashes = b"".join(self.digest(length, row.tobytes()) for row in rows)
         return np.frombuffer(hashes, np.uint8).reshape(len(rows), length)
 
@@ -96,7 +95,7 @@ def tuple_hashes(
         head = name.ljust(rate, b"\0") + _encode_string(first) + _left_encode(8 * len(seconds[0]))
         tail = ending[1:] + ending[:1]
         rows = np.frombuffer(head + (tail + head).join(seconds) + tail, np.uint8)
-        hashes = sponge_rows(rows.reshape(len(seconds), -1), rate, 0x04, size, force_portable())
+        hashes = sponge_rows(rows.reshape(len(seconds), -1), rate, 0x04, size)
         return hashes[:, :length].tobytes()
     from Crypto.Hash import TupleHash128, TupleHash256
 
@@ -112,7 +111,7 @@ def sha3_stream(seed: bytes, length: int, backend: str) -> bytes:
         from mqsig._native.keccak import sponge_rows
 
         rows = np.frombuffer(seed, np.uint8)[None]
-        return sponge_rows(rows, 136, 0x06, length, force_portable()).tobytes()
+        return sponge_rows(rows, 136, 0x06, length).tobytes()
     from Crypto.Hash import SHAKE256
 
     # No library offers this. SHAKE256 differs from it in one padding byte, which is private.

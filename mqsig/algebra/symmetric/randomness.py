@@ -13,7 +13,6 @@ from mqsig.algebra.bits.packing import sample
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.backends import core_is_built
 from mqsig.runtime.checks import integer, quoted
-from mqsig.runtime.cpu import force_portable
 
 Rng: TypeAlias = Callable[[int], bytes]
 
@@ -115,6 +114,6 @@ def draws(rng: Rng, size: int, count: int) -> bytes:
     if type(rng) is NistDrbg and core_is_built():
         from mqsig._native.drbg import generate
 
-        data, rng.state = generate(rng.state, size, count, force_portable())
+        data, rng.state = generate(rng.state, size, count)
         return data
     return b"".join([rng(size) for _ in range(count)])

@@ -11,7 +11,6 @@ from mqsig.algebra.fields.binary import from_integer, read_bits, to_integer, to_
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.backends import has_native_arithmetic
 from mqsig.algebra.values import ArrayValues
-from mqsig.runtime.cpu import force_portable
 from mqsig.schemes.hfev.scheme import HFEv
 from mqsig.schemes.keys import per_key
 
@@ -91,5 +90,5 @@ class FastHFEv(HFEv):
         from mqsig._native.binary import BooleanMap
 
         rows, size = self.encoding.public_rows(bytes(pk)), (self.params.w + 7) // 8
-        P = BooleanMap(rows, self.params.w, force_portable())
+        P = BooleanMap(rows, self.params.w)
         return lambda x: int.from_bytes(P.evaluate(x.to_bytes(size, "little")), "little")

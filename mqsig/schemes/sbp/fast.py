@@ -10,7 +10,6 @@ from mqsig.algebra.fields.binary import GF2, binary_field, read_bits, to_integer
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.backends import arithmetic, has_native_arithmetic
 from mqsig.algebra.values import ArrayValues
-from mqsig.runtime.cpu import force_portable
 from mqsig.schemes.sbp.scheme import SBP, OuterScheme
 
 _add = np.bitwise_xor.reduce
@@ -24,7 +23,7 @@ class FastOuterScheme(OuterScheme[Any]):
     def _kernels(self) -> tuple[Any, ...]:
         from mqsig._native import binary
 
-        K = binary.NarrowField(to_integer(binary_field(self.params.k).modulus), force_portable())
+        K = binary.NarrowField(to_integer(binary_field(self.params.k).modulus))
         upper = ~np.tri(self.params.w, k=-1, dtype=bool)
         return partial(binary.Polynomials, K), arithmetic(GF2, "native").product, upper
 

@@ -17,7 +17,6 @@ from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.backends import arithmetic, core_is_built
 from mqsig.algebra.linear.triangles import to_square
 from mqsig.algebra.symmetric.randomness import choose_rng, random_codes
-from mqsig.runtime.cpu import force_portable
 from mqsig.runtime.limits import Budget, default_threads
 from mqsig.solvers.exhaustive import Blocks, Exhaustive, coordinates, quadrics
 from mqsig.solvers.groebner.f4.engine import F4
@@ -159,7 +158,7 @@ def _by_kernel(system: System, searched: Codes, equations: Codes) -> Blocks:
     Q, (i, j) = _upper_matrices(system), np.triu_indices(n)
     rows, i, j = np.vstack([Q[i, j], Q[n, n]]).T, np.append(i, 64), np.append(j, 64)
     forms = np.array([quadrics(rows[t : t + 64], i, j) for t in range(0, len(rows), 64)])
-    return Blocks(Sieve(masks, words, forms, e, force_portable()).search, 2, e, KERNEL_SEARCHED)
+    return Blocks(Sieve(masks, words, forms, e).search, 2, e, KERNEL_SEARCHED)
 
 
 def _plainly(

@@ -9,7 +9,7 @@ from mqsig.estimators.generic.mq import crossbred_choices
 from mqsig.solvers.macaulay.matrix import WORKING_COPIES
 
 MAX_DEGREE, SIEVE_BITS = 8, 32
-KERNEL_KEPT, KERNEL_DEGREE, KERNEL_SEARCHED = 26, 5, 5
+KERNEL_KEPT, KERNEL_DEGREE, KERNEL_SEARCHED = 26, 5, 6
 """The vector kernel's limits: at most, at most, and at least."""
 
 

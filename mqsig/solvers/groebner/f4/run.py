@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, compress, count
 
 import numpy as np
 
 from mqsig._native import f4
 from mqsig.algebra.fields.finite import Codes
+from mqsig.algebra.linear.kernels import lane_field
 from mqsig.algebra.polynomials import Monomial, Polynomial, power
-from mqsig.runtime.cpu import force_portable
 from mqsig.runtime.limits import Budget, LimitReached
 from mqsig.runtime.steps import Step
 from mqsig.solvers.groebner.engine import Computation
@@ -24,8 +24,6 @@ BYTES_PER_TERM = 50
 """In a Python dictionary."""
 SMALL_BASIS = 400
 """Up to this many terms, solutions are read off a basis as it is."""
-
-_native_field = cache(f4.Field)
 
 
 @dataclass
@@ -49,7 +47,7 @@ class Run:
         self.field, self.n, self.exponent = system.field, system.n, system.exponent
         self.budget, self.watch = budget, _Watch(budget)
         self.basis = f4.Basis(
-            _native_field(self.field.p, self.field.modulus, force_portable()),
+            lane_field(self.field),
             self.n,
             self.exponent or 0,
             min(threads, f4.MAX_THREADS),

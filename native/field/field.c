@@ -1,0 +1,104 @@
+#include "field.h"
+
+#include <string.h>
+
+static int is_prime(uint32_t p)
+{
+    for (uint32_t d = 2; d * d <= p; d++)
+        if (p % d == 0)
+            return 0;
+    return p >= 2;
+}
+
+static mq_status build_binary_tables(mq_field *f)
+{
+    for (uint32_t a = 1; a < f->q; a++) {
+        uint8_t product[256] = {0};
+        for (uint32_t b = 1; b < f->q; b++) {
+            uint32_t twice = (uint32_t)product[b >> 1] << 1;
+            if (twice & f->q)
+                twice ^= f->modulus;
+            product[b] = (uint8_t)(b & 1 ? twice ^ a : twice);
+            if (product[b] == 1)
+                f->inverse[a] = (uint8_t)b;
+        }
+        if (!f->inverse[a])
+            return MQ_NOT_A_FIELD;
+        for (uint32_t i = 0; i < 16; i++) {
+            f->nibbles[a][i] = product[i];
+            f->nibbles[a][16 + i] = product[i << 4];
+        }
+        for (uint32_t i = 0; i < 8; i++)
+            for (uint32_t j = 0; j < 8; j++)
+                f->matrices[a] |= (uint64_t)(product[1 << j] >> i & 1) << (8 * (7 - i) + j);
+    }
+    return MQ_OK;
+}
+
+static void build_prime_tables(mq_field *f)
+{
+    for (uint32_t a = 0; a < f->p; a++) {
+        for (uint32_t i = 0; i < 16; i++) {
+            f->nibbles[a][i] = (uint8_t)(a * i % f->p);
+            f->nibbles[a][16 + i] = (uint8_t)(a * (i << 4) % f->p);
+        }
+    }
+}
+
+static mq_kind kind_of(const mq_field *f)
+{
+    if (f->p != 2)
+        return f->width == 1 ? MQ_PRIME8 : MQ_PRIME16;
+    return f->q == 2 ? MQ_BOOLEAN : f->q <= 16 ? MQ_BINARY4 : MQ_BINARY8;
+}
+
+mq_status mq_field_init(mq_field *f, uint32_t p, uint32_t modulus, mq_level level)
+{
+    memset(f, 0, sizeof *f);
+    if (p >= 65536 || !is_prime(p) || (p == 2 && (modulus < 2 || modulus >= 512)))
+        return MQ_NOT_A_FIELD;
+    f->p = f->q = p;
+    f->width = p < 128 ? 1 : 2;
+    while (p == 2 && 2 * f->q <= modulus)
+        f->q *= 2;
+    f->lane_bits = p != 2 || f->q > 16 ? 8 * f->width : f->q > 4 ? 4 : f->q / 2;
+    f->modulus = modulus;
+    f->level = level;
+    f->kernels = &MQ_AT_LEVEL(level, mq_kernels)[kind_of(f)];
+    if (p != 2 && f->width == 1)
+        build_prime_tables(f);
+    return p == 2 ? build_binary_tables(f) : MQ_OK;
+}
+
+uint32_t mq_inverse(const mq_field *f, uint32_t a)
+{
+    if (f->p == 2)
+        return f->inverse[a];
+    uint32_t power = 1;
+    for (uint32_t e = f->p - 2; e; e >>= 1, a = a * a % f->p)
+        if (e & 1)
+            power = power * a % f->p;
+    return power;
+}
+
+mq_vector *mq_scratch(void)
+{
+    static _Thread_local mq_vector scratch[MQ_SCRATCH_VECTORS];
+    return scratch;
+}
+
+int mq_in_range(const mq_field *f, const void *x, size_t length)
+{
+    /* No early exit, and a flag as narrow as the codes, so that both loops vectorise. */
+    if (f->width == 2) {
+        uint16_t bad = 0, top = (uint16_t)(f->q - 1);
+        for (size_t i = 0; i < length; i++)
+            bad |= ((const uint16_t *)x)[i] > top;
+        return !bad;
+    }
+    uint8_t bad = 0, top = (uint8_t)(f->q - 1);
+    if (f->q < 256)
+        for (size_t i = 0; i < length; i++)
+            bad |= ((const uint8_t *)x)[i] > top;
+    return !bad;
+}
