@@ -195,3 +195,13 @@ def test_the_kipnis_shamir_experiment_gives_its_stored_results_again(tmp_path, m
         for folder in (tmp_path, ROOT / "experiments/kipnis-shamir")
     )
     assert again[1:] == [line for line in stored if line.startswith("1,3,")][:2]
+
+
+@pytest.mark.parametrize("attack", ["kipnis_shamir", "reconciliation", "intersection", "wedge"])
+@pytest.mark.parametrize(
+    ("q", "n", "m", "o"), [(31, 6, 5, 4), (16, 8, 6, 5), (3, 9, 6, 6), (31, 9, 5, 4)]
+)
+def test_a_lower_bound_on_the_oil_is_enough(attack, q, n, m, o):
+    pk, sk = mqsig.UOV(q=q, n=n, m=m, o=o).keygen(seed=1)
+    result = getattr(mqsig.attacks, attack)(pk.quadratic_map, oil=o - 1, seed=1)
+    assert (result.outcome, result.oil_space) == ("recovered", sk.oil_space)

@@ -25,6 +25,8 @@ def test_the_oil_attacks_find_snovas_oil_space(attack, name):
         ("reconciliation", "snova:q=16,v=3,o=2,ell=4,round=2"),
         ("direct", "rainbow:q=16,v1=4,o1=2,o2=2"),
         ("kipnis-shamir", "rainbow:q=16,v1=2,o1=2,o2=5"),
+        ("kipnis-shamir", "rainbow:q=16,v1=4,o1=4,o2=8"),
+        ("rainbow-simple", "rainbow:q=16,v1=4,o1=4,o2=7"),
         ("rainbow-simple", "rainbow:q=16,v1=12,o1=10,o2=10"),
     ],
 )
@@ -66,6 +68,7 @@ def test_it_guesses_about_as_often_as_predicted():
     [
         ("Rainbow-III", "infeasible"),
         ("rainbow:q=16,v1=2,o1=2,o2=5", "not-applicable"),
+        ("rainbow:q=16,v1=4,o1=4,o2=8", "not-applicable"),
         ("uov:q=16,n=9,m=4", "not-applicable"),
     ],
 )

@@ -33,7 +33,7 @@ def _by_family(p: Any) -> dict[str, bool]:
                 "vox-minrank": p.t < p.o and p.v + p.t < p.m,
             }
         case "rainbow":
-            return {"rainbow-simple": p.o2 <= p.v1 + p.o1}
+            return {"rainbow-simple": p.o2 < p.v1 + p.o1}
         case "mqdss":
             return {"kales-zaverucha": p.passes == 5}
         case "mqq":

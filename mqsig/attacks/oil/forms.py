@@ -94,6 +94,13 @@ class OilForms:
             roots = common.roots(multiplicities=False) if common else [0]
             yield from (t * a + b for t in roots)
 
+    def zeros_in_a_kernel(self, run: Run) -> Iterator[Any]:
+        """Yield zeros in the kernel of a random polar matrix.
+
+        That sends o oil dimensions into v, so its kernel holds oil if the true o is above v.
+        """
+        return self.zeros_in(run, self.cubic(self.random_polar(run).right_kernel))
+
     def zeros_among_first(self, k: int) -> Iterator[Any]:
         """Yield every line on which P vanishes, in the span of the first k unit vectors."""
         points = np.zeros((self.K.q**k, self.P.n), self.K.dtype)

@@ -27,7 +27,8 @@ class Intersection(OilSearch):
         k = self._count(shape)
         forms, basis = forms.section(self.run, shape.o)
         M = [forms.invertible_polar(self.run) for _ in range(k)]
-        if any(M_i is None for M_i in M):
+        if any(M_i is None for M_i in M):  # there is more oil than was claimed
+            yield from (x * basis for x in forms.zeros_in_a_kernel(self.run))
             return
         # The k spaces M_i O all lie in one of dimension v, so they meet. Seek a point x of
         # their intersection on an affine space: then each M_i^-1 x is oil.

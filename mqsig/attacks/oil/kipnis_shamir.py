@@ -30,10 +30,10 @@ class KipnisShamir(OilSearch):
     def candidates(self, forms: OilForms) -> Iterator[Any]:
         # M_a and M_b both send the oil space into a space of dimension v, so W nearly preserves
         # it: with probability about q^(o - v), one of W's eigenvectors is oil.
-        M_a, M_b = forms.invertible_polar(self.run), forms.random_polar(self.run)
-        if M_a is None:
-            yield from forms.zeros_in(self.run, forms.cubic(M_b.right_kernel))
+        if (M_a := forms.invertible_polar(self.run)) is None:
+            yield from forms.zeros_in_a_kernel(self.run)
             return
+        M_b = forms.random_polar(self.run)
         W = forms.cubic(partial(M_a.solve_right, M_b))
         for eigenvalue in forms.cubic(partial(_eigenvalues, W)):
             yield from forms.zeros_in(self.run, forms.cubic((W - eigenvalue).right_kernel))

@@ -14,7 +14,7 @@ from mqsig.schemes.keys import PublicKey
 from mqsig.schemes.oil_and_vinegar import OilStructure, oil_forms_of, quadratic_part
 
 COMPONENTS_HELP = "on BAC-UOV, work in each field of its ring (the default) or on the whole key"
-OIL_HELP = "the oil space's dimension, for forms that do not come from a scheme that states it"
+OIL_HELP = "the oil space's dimension or a lower bound on it, if no scheme states it"
 MOST_SPACES = 16
 """Tiny forms may vanish by chance on a space that is no oil of the key's own map."""
 

@@ -85,11 +85,7 @@ class OilSearch(ABC):
             return self._complete(forms, forms.zeros_among_first(v + 1))
         for _ in range(INNER_PATIENCE * (1 if v < o else self.expected_trials(shape))):
             self.run.budget.check()
-            found: Iterable[Any]
-            if v < o:  # a polar matrix sends o dimensions into v, so its kernel holds oil
-                found = forms.zeros_in(self.run, forms.random_polar(self.run).right_kernel())
-            else:
-                found = self.candidates(forms)
+            found = forms.zeros_in_a_kernel(self.run) if v < o else self.candidates(forms)
             try:
                 if (basis := self._complete(forms, found)) is not None:
                     return basis

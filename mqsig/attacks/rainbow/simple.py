@@ -28,8 +28,8 @@ def rainbow_simple(run: Run) -> RainbowKey:
     (True, True, True)
     """
     p = run.params(RainbowParameters)
-    if p.o2 > p.v1 + p.o1:
-        raise NotApplicable("it needs o2 <= v1 + o1; with more oil, kipnis-shamir finds O2 at once")
+    if p.o2 >= p.v1 + p.o1:  # then the P'(e_i, y) of a y that was found cannot span W
+        raise NotApplicable("it needs o2 < v1 + o1; with more oil, kipnis-shamir finds O2 at once")
     even = 1 - p.q % 2
     unknowns, equations = max(p.v1 - 1 - even, 0), p.m - even
     search, ending = first_layer_plan(run, p)
