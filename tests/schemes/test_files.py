@@ -6,6 +6,7 @@ import pytest
 
 import mqsig
 from mqsig.algebra.symmetric.randomness import choose_rng
+from mqsig.params import catalogue
 from mqsig.runtime.files import read_bytes, write_files
 from mqsig.schemes.files import armour, kat
 from tests.helpers import DATA
@@ -30,14 +31,24 @@ RESAVED = {
 
 
 @pytest.mark.parametrize("backend", ["auto", "sage"])
-@pytest.mark.parametrize("stem", sorted(path.stem for path in STORED.glob("*.pk")))
-def test_files_of_format_1_still_work(stem, backend):
+@pytest.mark.parametrize("path", sorted(DATA.glob("format*/*.pk")), ids=lambda path: path.stem)
+def test_files_of_earlier_releases_still_work(path, backend):
     """They were made with seed 1, so this also holds seeds, moduli and encodings still."""
-    pk, sk = (mqsig.load_key(STORED / f"{stem}.{end}", backend=backend) for end in ("pk", "sk"))
-    scheme, signature = armour.read(STORED / f"{stem}.sig", ("signature",), backend)
-    assert scheme.verify(pk, b"format 1", signature)
-    assert scheme.sign(sk, b"format 1", rng=choose_rng("sign", 1)) == signature
-    assert scheme.keygen(seed=1) == (pk, sk) == (sk.public_key, sk)
+    pk, sk = (mqsig.load_key(path.with_suffix(end), backend=backend) for end in (".pk", ".sk"))
+    scheme, signature = armour.read(path.with_suffix(".sig"), ("signature",), backend)
+    message = path.parent.name.replace("format", "format ").encode()
+    assert scheme.verify(pk, message, signature)
+    assert scheme.sign(sk, message, rng=choose_rng("sign", 1)) == signature
+    assert scheme.keygen(seed=1) == (pk, sk)
+    if "circumzenithal" in path.stem:  # its secret key lacks the public seed
+        assert sk.public_key.quadratic_map == pk.quadratic_map
+    else:
+        assert sk.public_key == pk
+
+
+def test_every_family_has_stored_files():
+    stored = {mqsig.load_key(path).scheme.params.family for path in DATA.glob("format*/*.pk")}
+    assert stored == catalogue.built_in().keys()
 
 
 def test_saved_keys_load_and_the_secret_one_is_private(tmp_path):
