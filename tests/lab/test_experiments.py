@@ -197,6 +197,23 @@ def test_results_of_format_1_open_resume_and_repeat(tmp_path, capsys):
     assert len(lab.load(out).dataframe()) == len(lines)
 
 
+def test_results_of_format_2_open_whole_and_resume(tmp_path):
+    out = shutil.copytree(DATA / "format2" / "experiment", tmp_path / "out")
+    first, *kept = lines = (out / "trials.jsonl").read_text().splitlines()
+    stored = lab.load(out)
+    assert sorted(stored.trials, key=str) == sorted(map(json.loads, lines), key=str)
+    assert [row["degree_mean_at_least"] for row in stored.summary()].count(6) == 1
+
+    (out / "trials.jsonl").write_text("\n".join([*kept, ""]))
+    assert main(["run", str(out / "experiment.toml"), "--out", str(out), "--jobs", "1"]) == 0
+    *same, again = map(json.loads, (out / "trials.jsonl").read_text().splitlines())
+    assert same == list(map(json.loads, kept))
+    assert all(again[key] == json.loads(first)[key] for key in ("scheme", "seed", "degree"))
+    assert not list(out.glob("*.orig"))
+    old, new = (pandas.read_csv(x / "summary.csv") for x in (DATA / "format2" / "experiment", out))
+    assert set(old.columns) <= set(new.columns)
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -239,6 +256,26 @@ def test_a_cell_with_a_stopped_trial_has_bounds_or_marked_means_and_no_plain_one
     assert np.isnan(np.array(curve.get_ydata(), float)).all()
     assert mark.get_xydata().tolist() == [[1, 5]]
     assert figure.legends[0].texts[0].get_text().startswith("lower bound")
+
+
+def test_a_mean_over_some_of_the_finished_runs_says_so_wherever_it_is_shown(tmp_path):
+    falls = [9, None, 11, None, None]
+    results = results_of(*(({"x": 1}, i, {"fall": fall}) for i, fall in enumerate(falls)))
+    results.save(tmp_path)
+    written = [(tmp_path / f"summary.{end}").read_text() for end in ("md", "tex")]
+    for text in repr(results), results._repr_html_(), *written:
+        assert "10.000 (2 of 5)" in text
+    assert [text.get_text() for text in results.plot(y="fall").axes[0].texts] == ["2 of 5"]
+    (row,) = pandas.read_csv(tmp_path / "summary.csv").to_dict("records")
+    assert np.isnan(row["fall_mean"])
+    assert (row["runs"], row["fall_runs"], row["fall_mean_finished"]) == (5, 2, 10)
+
+
+def test_a_bound_does_not_hide_a_finished_run_without_the_value():
+    endings = [{"d": 3}, {"d": None}, {"outcome": "time-limit", "d_at_least": 7}]
+    results = results_of(*(({"x": 1}, i, ending) for i, ending in enumerate(endings)))
+    assert "3.000 (1 of 3)" in repr(results)
+    assert results.summary()[0]["d_mean_at_least"] is None
 
 
 def test_infinite_values_give_an_infinite_mean_in_strict_json(tmp_path, capsys):

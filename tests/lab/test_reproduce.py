@@ -247,6 +247,17 @@ def test_the_committed_table_follows_from_its_trials_and_they_repeat(name):
         assert measure(Trial.of(0, cell, record["repetition"]))["degree"] == record["degree"]
 
 
+def test_a_published_table_marks_a_first_fall_that_only_some_runs_have():
+    stored = lab.load(ROOT / "experiments/vox-degrees/vox-degrees-trials")
+    first, *others = stored.samples[0].trials
+    results = Results(stored.header, [first, *(trial | {"first_fall": None} for trial in others)])
+    report = registry()["vox-degrees"].report(results)
+    assert f"{first['first_fall']}.000 (1 of {len(others) + 1})" in report.text()
+    (row,) = report.rows
+    assert (row["first_fall"], row["first_fall_runs"]) == (None, 1)
+    assert row["first_fall_mean_finished"] == first["first_fall"]
+
+
 def test_the_committed_chained_map_is_close_to_the_paper_as_the_docs_say():
     rows = read_csv(ROOT / "experiments/regularity/regularity.csv")
     small = [row for row in rows if int(row["V"]) <= 32]

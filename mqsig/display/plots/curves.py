@@ -111,8 +111,10 @@ def _draw_marks(
             label = "lower bound: a run was stopped"
             y, look = max(y, floor or y), {"marker": arrow, "markersize": 20, "fillstyle": "none"}
         elif isinstance(mean, Partial):
-            label = "only the runs that finished"
+            label = "only some of the runs"
             y, look = max(y, floor or y), {"marker": "x", "markersize": 9}
+            share = f"{mean.runs} of {mean.total}"
+            axes.annotate(share, (x, y), (6, 3), textcoords="offset points", fontsize="x-small")
         else:
             continue
         axes.plot([x], [y], **look, color=colour, transform=where, clip_on=False)

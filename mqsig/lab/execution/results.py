@@ -28,8 +28,8 @@ from mqsig.runtime.files import PathLike, write_files
 
 MAX_PANELS, MAX_CURVES = 6, 100
 MARKS = """\
-Where a run did not finish, `>=` marks a lower bound, which counts what that run had proved, and
-`(3 of 4)` marks a mean over only the runs that finished."""
+`>=` marks a lower bound, which counts what an unfinished run had proved. `(3 of 4)` marks a mean
+over only some of the runs, because the others did not finish or had no such value."""
 
 
 class Results(Report):
@@ -68,7 +68,8 @@ class Results(Report):
     def summary(self) -> list[dict[str, Any]]:
         """Return a row a cell: how its trials ended, and each value's mean, spread and range.
 
-        Where a trial did not finish, `_mean` is None, and `_mean_at_least` has any proved bound.
+        `_mean` is None unless every trial has the value. `_mean_finished` is the mean of the
+        `_runs` trials that have it, and `_mean_at_least` is any proved bound.
         """
         numeric, rows = self.measured(), []
         for sample in self.samples:

@@ -75,20 +75,21 @@ class Sample:
         return _mean(self.values(name))
 
     def mean(self, name: str) -> Mean:
-        """Return the mean, marked if a trial did not finish: the quick ones are no fair sample."""
+        """Return the mean, marked unless every trial has the value: a part is no fair sample."""
         values, mean = self.values(name), self.finished_mean(name)
-        if not self.unfinished:
+        if len(values) == len(self.trials):
             return mean
         least = 0 if values and all(isinstance(value, bool) for value in values) else None
         key = name if name in CLOCKS else name + AT_LEAST
         floors = [trial.get(key, least) for trial in self.unfinished]
-        if None not in floors and (bound := _mean(values + floors)) is not None:
+        bounded = len(values) == len(self.finished) and None not in floors
+        if bounded and (bound := _mean(values + floors)) is not None:
             return AtLeast(bound)
         return None if mean is None else Partial(mean, len(values), len(self.trials))
 
     def spread(self, name: str) -> float | None:
-        """Return the standard deviation, if every trial finished."""
-        return None if self.unfinished else self.finished_spread(name)
+        """Return the standard deviation, if every trial has the value."""
+        return self.finished_spread(name) if len(self.values(name)) == len(self.trials) else None
 
     def finished_spread(self, name: str) -> float | None:
         values = [float(value) for value in self.values(name)]

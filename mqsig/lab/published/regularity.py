@@ -17,7 +17,7 @@ from mqsig.lab.grids.measurements import groebner, random_degree, restricted
 from mqsig.lab.grids.samples import Sample, exact, lower_bound
 from mqsig.lab.grids.trials import Cell, Value
 from mqsig.lab.published.common.registry import Published, Row, Study
-from mqsig.lab.published.common.studies import Reproduction, accounts
+from mqsig.lab.published.common.studies import Reproduction, accounts, falls
 from mqsig.schemes.registry import scheme
 from mqsig.solvers.system import System
 
@@ -165,6 +165,7 @@ def _row(sample: Sample, random: Sample) -> Row:
         "solver": sample.words("solver_used"),
         "outcome": sample.outcome,
         **accounts(sample),
+        **falls(sample),
     }
 
 

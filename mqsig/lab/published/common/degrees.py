@@ -8,7 +8,7 @@ from mqsig.display.plots.figure import Figure
 from mqsig.lab.execution.results import Results
 from mqsig.lab.grids.samples import Sample, exact
 from mqsig.lab.published.common.registry import Row
-from mqsig.lab.published.common.studies import Reproduction, accounts
+from mqsig.lab.published.common.studies import Reproduction, accounts, falls
 
 
 def observations(sample: Sample) -> Row:
@@ -51,7 +51,7 @@ def degrees_report(
     """Set the observed degrees beside the column `predicted`, whose legend is `prediction`."""
     rows = [row(sample) for sample in results.samples]
     shown = [key for key in rows[0] if key not in ("observed_sd", "cpu_seconds", "solver")]
-    rows = [own | accounts(sample) for own, sample in zip(rows, results.samples, strict=True)]
+    rows = [own | accounts(s) | falls(s) for own, s in zip(rows, results.samples, strict=True)]
     agree = [own["observed"] == own[predicted] for own in rows if exact(own["observed"])]
     cells = f"{sum(agree)} of {counted(len(agree), 'measured cell')}"
 

@@ -23,6 +23,14 @@ def accounts(sample: Sample) -> Row:
     }
 
 
+def falls(sample: Sample) -> Row:
+    """Return the columns that keep the first fall as a number, where only some runs have one."""
+    return {
+        "first_fall_runs": len(sample.values("first_fall")),
+        "first_fall_mean_finished": sample.finished_mean("first_fall"),
+    }
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Reproduction(Report):
     """A study's table, beside the published or predicted figures. Its prose is Markdown."""
