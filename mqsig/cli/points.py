@@ -8,6 +8,7 @@ from mqsig.algebra.fields.finite import FiniteField
 from mqsig.display.facts import counted
 from mqsig.runtime.checks import quoted
 from mqsig.solvers.formats import challenge
+from mqsig.solvers.formats.source import Source
 
 MAX_POINT_BYTES = 2**22
 _NUMBER = r"[0-9]{1,400}"
@@ -63,16 +64,18 @@ def possible_points(text: str, field: FiniteField, length: int, what: str) -> li
 
 def _entries(text: str, length: int, what: str) -> list[str]:
     """Return the coordinates as text, in the order of the variables."""
+    text = Source(text, what).text
     if solved := _SOLVED.search(text):
         text = solved[1] or solved[2]
     elif _UNSOLVED.search(text):
         raise ValueError(f"{what} is missing: the solver reports no solution")
-    text = re.sub(r"#.*|[][(){}<>\"']", " ", text.replace("\r", "\n").replace("**", "^"))
-    text = " ".join(text.replace("\N{MINUS SIGN}", "-").split())
+    text = re.sub(r"[][(){}<>\"']", " ", text.replace("**", "^"))
+    text = " ".join(text.split())
     text = re.sub(r" ?([*^:=]) ?| ?([+-]) ", r"\1\2", text)
     entries = [entry for entry in re.split(r"[ ,;]+", text) if entry]
     if len(entries) != length:
-        raise ValueError(f"{what} needs {counted(length, 'value')}, and has {len(entries)}")
+        found = f"{len(entries)}: {quoted(', '.join(entries[:40]))}" if entries else "none"
+        raise ValueError(f"{what} needs {counted(length, 'value')}, and has {found}")
     if not any(named := [_NAMED.fullmatch(entry) for entry in entries]):
         return entries
     by_index = {int(match[1]): match[2] for match in named if match}

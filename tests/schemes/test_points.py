@@ -168,6 +168,7 @@ def test_the_commands_name_what_they_cannot_do(tmp_path, monkeypatch, capsys):
         "[ <K.1^8, 0, K.1> ]",
         "($.1^8    0  $.1)",
         "5\r\n0\r\n2 # codes",
+        "```text\n5,0,2\n```",
         "[{x2: a, x1: 0, x0: a**2 +\n 1}]",
         "x0 = (a^2+1); x1 == 0; x2 = 1*a;",
     ],
@@ -181,3 +182,8 @@ def test_a_point_is_read_as_programs_print_it(text):
 def test_a_point_that_is_not_one_is_refused(text):
     with pytest.raises(ValueError, match=r"it |no code"):
         read_point(text, finite_field(16), 3, "it")
+
+
+def test_a_point_of_the_wrong_length_is_shown_as_it_was_read():
+    with pytest.raises(ValueError, match="needs 3 values, and has 4: 'Answer, 5, 0, 2'"):
+        read_point("Answer\n5,0,2", finite_field(16), 3, "it")

@@ -70,6 +70,7 @@ CONWAY, AES = [1, 0, 1, 1, 1, 0, 0, 0, 1], [1, 1, 0, 1, 1, 0, 0, 0, 1]
         ("R.<x,y> = PolynomialRing(GF(256, 'a'))\n[a^9*x + y]", {"modulus": "0x11B"}, AES),
         ("K.<a> = GF(256)\nR.<x,y> = PolynomialRing(K)\na^9*x + y", {"modulus": "0x11B"}, AES),
         ("K = GF(256)\nz8^9*x + y", {}, CONWAY),
+        (f"m = {AES}\nK.<a> = GF(256, modulus=m)\na^9*x + y", {}, AES),
         ("k := GF(256); k.1^9*w + x;", {}, CONWAY),
         ("K = GF(256)\nR.<a,b> = K[]\nR\nz8^9*a + b", {}, CONWAY),
         ("P<[x]> := PolynomialRing(GF(256), 2); [w^9*x[1] + x[2]];", {}, CONWAY),
@@ -179,6 +180,7 @@ def test_the_layout_of_a_challenge_file():
         (CHALLENGE.replace("graded reverse ", ""), (5, 9), "graded reverse lex"),
         # The limits.
         ("x\n7\n" + "(" * 10**5, (3, 51), "at most 50 deep"),
+        ("c = [1, 1]\n" + "c = [c, c]\n" * 60 + "R.<x> = GF(7)[]", (2, 6), "only integers"),
         ("x\n7\nx^40000", (3, 1), "degree above 32767"),
         ("x\n7\nx^30000*x^30000", (3, 8), "degree above 32767"),
         ("x\n7\n9^(9^(9^9))", (3, 4), "at most 1000 digits"),
@@ -280,7 +282,7 @@ def test_msolve_reads_its_export(msolve, tmp_path):
     basis = subprocess.check_output(
         [dialect.find_program("msolve"), "-g2", "-f", tmp_path / "system"]
     )
-    for options in {}, {"field": 31}:
+    for options in {}, {"field": 31}, {"format": "msolve"}:
         assert set(read_system(basis, **options)) == set(solve(F).basis())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.solvers.formats import term_orders
-from mqsig.solvers.formats.expressions import Expressions
+from mqsig.solvers.formats.expressions import Expressions, are_integers
 from mqsig.solvers.formats.fields import characteristic, coefficients, prime, read_modulus
 from mqsig.solvers.formats.options import Options
 from mqsig.solvers.formats.ring import check_size
@@ -131,6 +131,8 @@ class Declarations:
             _ = t.take(FIELDS, "(", is_number, ")", ",") or t.take(is_name, ",")
             found = read_modulus(t, p)[0]
             t.expect(")")
+        elif isinstance(named := self.definitions.get(t.next), list) and are_integers(named):
+            found, t.at = named, t.at + 1
         elif t.next in self.definitions and t.sees(is_name, (",", ")", ">")):
             f = self.reader.polynomial(self.reader.named(t.pop()))
             found = coefficients(f, self.reader.ring())

@@ -268,7 +268,7 @@ class Expressions:
 
 def are_integers(value: Any) -> bool:
     """Return whether this is an integer or a list of them, which needs no ring."""
-    return all(isinstance(item, int) for item in flat([value]))
+    return all(isinstance(item, int) for item in (value if isinstance(value, list) else [value]))
 
 
 def flat(items: list[Any]) -> list[Any]:

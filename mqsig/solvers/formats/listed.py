@@ -26,7 +26,7 @@ def recognise(source: Source, options: Options) -> str | None:
     if not (header := source.take(_NAMES)) or "\n" not in header[0].lstrip():
         return None
     several = any("," in line.strip(" \t,") for line in header["names"].split("\n"))
-    if size := source.take(_SIZE):
+    if size := source.take(_SIZE):  # after lone names, a 0 may well be a polynomial
         return "msolve" if several or size["size"] != "0" or not options.q else None
     if "\n" in header["names"] or header["mark"]:  # as Singular prints an ideal
         return None

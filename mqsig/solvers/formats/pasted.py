@@ -234,13 +234,11 @@ class Pasted(Expressions):
             if (index := self._place(name, index)) >= len(value):
                 raise Refusal(f"{name} has no such entry")
             value = value[index]
-        if name in self._parameters and are_integers(value):
-            return (
-                list(map(self.literal, value)) if isinstance(value, list) else self.literal(value)
-            )
         if not isinstance(value, int):
             self.ring().spend(sum(len(self.polynomial(f)) + 1 for f in flat([value])))
-        return value
+        if name not in self._parameters or not are_integers(value):
+            return value
+        return self.literal(value) if isinstance(value, int) else list(map(self.literal, value))
 
 
 def _check_slashes(source: Source) -> None:

@@ -88,7 +88,7 @@ def parse(data: str | bytes, name: str, budget: Budget, **given: Any) -> System:
         return challenge.read(source, options, budget)
     if format == "anf":
         return anf.read(source, options, budget)
-    if format in ("msolve", "libfes"):
+    if format == "libfes" or (format == "msolve" and not source.take(r"(?=\[)")):  # [ opens a basis
         return listed.read(source, options, budget, msolve=format == "msolve")
     return Pasted(source, options, budget).read()
 
