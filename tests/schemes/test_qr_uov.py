@@ -16,7 +16,7 @@ from tests.schemes import submissions
 KNOWN = json.loads((DATA / "qr_uov_known_answers.json").read_text())["sets"]
 
 
-@pytest.mark.parametrize("name", quick_and_slow(KNOWN))
+@pytest.mark.parametrize("name", quick_and_slow(entry.name for entry in SETS))
 def test_known_answers(name):
     submissions.check_cases(name, KNOWN[name], "native")
     submissions.check_first_record(name, KNOWN[name])
@@ -32,7 +32,8 @@ def test_sage_gives_a_published_answer_with_a_singular_system():
 
 
 def test_the_full_vector_files(reference_material):
-    submissions.check_vector_files(reference_material / "vectors/qr-uov", KNOWN)
+    with_cases = [name for name in KNOWN if KNOWN[name]["cases"]]
+    submissions.check_vector_files(reference_material / "vectors/qr-uov", with_cases)
 
 
 @pytest.mark.parametrize(
