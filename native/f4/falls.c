@@ -23,7 +23,7 @@ static void replay(const f4_matrix *m, f4_window w, const mq_vector *tags, mq_ve
         size_t count = 0;
         for (; i < w.count && count + MQ_MAX_LANES <= AT_ONCE; i++) {
             const f4_run *run = &m->rows.at[w.runs[i]];
-            f4_draw(m, run, drawn + count, &w.state);
+            f4_draw(m, run, drawn + count, &w);
             for (uint32_t k = 0; k < run->length; k++)
                 slots[count++] = (uint32_t)(run->slots + k - m->first_row_slot);
         }
@@ -33,11 +33,11 @@ static void replay(const f4_matrix *m, f4_window w, const mq_vector *tags, mq_ve
 }
 
 /* Load a window, less the combination of the rows that equals it in the first columns. */
-static void load_difference(const f4_span *s, const f4_batch *b, f4_window w, mq_vector *spare)
+static void load_difference(const f4_span *s, f4_batch *b, f4_window w, mq_vector *spare)
 {
     const f4_span *known = s->data;
     const f4_matrix *m = b->matrix;
-    const f4_batch first = {known->matrix, b->columns};
+    const f4_batch first = {known->matrix, b->columns, 0};
     mq_vector *tags = spare, *drawn = tags + known->echelon.tags, *factors = drawn + AT_ONCE;
     memset(spare, 0, s->spare * sizeof *spare);
     f4_load_window(&first, w);
@@ -45,7 +45,7 @@ static void load_difference(const f4_span *s, const f4_batch *b, f4_window w, mq
     mq_reduce_by_sheets(&known->echelon, first.columns, 0);
     for (size_t i = 0; i < w.count; i++) {
         const f4_run *run = &m->rows.at[w.runs[i]];
-        f4_draw(m, run, factors + run->slots - m->first_row_slot, &w.state);
+        f4_draw(m, run, factors + run->slots - m->first_row_slot, &w);
     }
     for (size_t i = 0; i < known->echelon.count; i++)
         replay(m, known->windows[i], tags + i * m->ring->field->lanes, factors, drawn);

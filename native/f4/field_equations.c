@@ -42,7 +42,7 @@ static void build_border(f4_matrix *m, const f4_basis *b, const f4_exponent *sta
 }
 
 /* Leave x_i^c - x_i in lane i - first, for `count` variables. */
-static void raise_variables(const f4_batch *b, size_t first, size_t count)
+static void raise_variables(f4_batch *b, size_t first, size_t count)
 {
     const f4_matrix *m = b->matrix;
     const mq_lanes *f = m->ring->field;
@@ -77,7 +77,7 @@ static void reduce_powers(const f4_matrix *m, f4_elements *found)
 {
     f4_ring *r = m->ring;
     mq_echelon e = f4_open_echelon(m);
-    const f4_batch b = {m, mq_alloc(r->context, m->columns, sizeof *b.columns)};
+    f4_batch b = {m, mq_alloc(r->context, m->columns, sizeof *b.columns), 0};
     for (size_t first = 0; first < r->n; first += r->field->lanes) {
         const size_t count = mq_min(r->field->lanes, r->n - first);
         raise_variables(&b, first, count);

@@ -4,7 +4,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { AHEAD = 8 };
+enum { AT_ONCE = 32 };
 
 static size_t bit_length(uint32_t x) { return 32 - (size_t)__builtin_clz(x | 1); }
 
@@ -53,10 +53,10 @@ INLINE size_t home(const f4_set_of_keys *set, const uint64_t *key, const size_t 
     return hash * 0xbf58476d1ce4e5b9 >> (64 - set->log_size);
 }
 
-INLINE uint32_t *place(const f4_set_of_keys *set, const uint64_t *key, const size_t words)
+INLINE uint32_t *place_from(size_t i, const f4_set_of_keys *set, const uint64_t *key,
+                            const size_t words)
 {
-    const size_t mask = ((size_t)1 << set->log_size) - 1;
-    for (size_t i = home(set, key, words);; i = (i + 1) & mask) {
+    for (const size_t mask = ((size_t)1 << set->log_size) - 1;; i = (i + 1) & mask) {
         if (!set->table[i])
             return &set->table[i];
         uint64_t difference = 0;
@@ -65,6 +65,11 @@ INLINE uint32_t *place(const f4_set_of_keys *set, const uint64_t *key, const siz
         if (!difference)
             return &set->table[i];
     }
+}
+
+INLINE uint32_t *place(const f4_set_of_keys *set, const uint64_t *key, const size_t words)
+{
+    return place_from(home(set, key, words), set, key, words);
 }
 
 static void make_room(mq_context *c, f4_set_of_keys *set, size_t more)
@@ -112,18 +117,24 @@ uint32_t f4_number_product(mq_context *c, f4_set_of_keys *set, const f4_packing 
     return number_candidate(set, p->words);
 }
 
+/* In three passes, so that the cache misses of many look-ups overlap. */
 INLINE void find_products(const f4_set_of_keys set, const f4_packing p, uint32_t *numbers,
                           const uint64_t *t, const uint64_t *monomials, size_t count,
                           const size_t words)
 {
     uint64_t key[words];
-    for (size_t i = 0; i < count; i++) {
-        if (i + AHEAD < count) {
-            multiply(&p, key, t, monomials + (i + AHEAD) * words, words);
-            __builtin_prefetch(&set.table[home(&set, key, words)]);
+    for (size_t homes[AT_ONCE], size; (size = count < AT_ONCE ? count : AT_ONCE); count -= size) {
+        for (size_t i = 0; i < size; i++) {
+            multiply(&p, key, t, monomials + i * words, words);
+            __builtin_prefetch(&set.table[homes[i] = home(&set, key, words)]);
         }
-        multiply(&p, key, t, monomials + i * words, words);
-        numbers[i] = *place(&set, key, words) - 1;
+        for (size_t i = 0; i < size; i++)
+            __builtin_prefetch(set.keys
+                               + (set.table[homes[i]] - (set.table[homes[i]] > 0)) * words);
+        for (size_t i = 0; i < size; i++, monomials += words) {
+            multiply(&p, key, t, monomials, words);
+            *numbers++ = *place_from(homes[i], &set, key, words) - 1;
+        }
     }
 }
 

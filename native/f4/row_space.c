@@ -4,7 +4,8 @@
  * window is taken to be spanned, and is dropped. That errs with a probability below 2 q^-margin.
  * Each thread takes the next batch as soon as it is free.
  *
- * Windows are taken from the front of the rows, where the cheap ones stand.
+ * Windows are taken from the front of the rows, where the cheap ones stand. While nearly all of
+ * those are independent, each lane takes a single row, and no batch is spent on a test.
  */
 #include "row_space.h"
 
@@ -20,6 +21,8 @@ typedef struct {
 
     uint32_t *stack; /* the runs that are neither dropped nor in a window; the front is its top */
     size_t runs, rows;
+    size_t taken;   /* rows of the front run that have been in a lane of their own */
+    int single;     /* whether the next batch is to take single rows */
     size_t drawing; /* the workers that hold a window */
     size_t wanted;  /* rows in a window */
     size_t full;    /* batches since the last short one */
@@ -27,19 +30,53 @@ typedef struct {
     int given_up;
 } search;
 
+void f4_draw(const f4_matrix *m, const f4_run *run, mq_vector *factors, f4_window *w)
+{
+    const mq_lanes *f = m->ring->field;
+    memset(factors, 0, run->length * sizeof *factors);
+    for (size_t k = 0; k < run->length; k++) {
+        if (m->slots[run->slots + k].origin == MQ_NONE)
+            continue;
+        if (!w->single)
+            mq_randomise(f, &factors[k], &w->state);
+        else if (w->state++ < f->lanes)
+            mq_set_lane(f, factors[k].bytes, w->state - 1, 1);
+    }
+}
+
 void f4_load_window(const f4_batch *b, f4_window w)
 {
     mq_vector factors[MQ_MAX_LANES];
     for (size_t i = 0; i < w.count; i++) {
         const f4_run *run = &b->matrix->rows.at[w.runs[i]];
-        f4_draw(b->matrix, run, factors, &w.state);
+        f4_draw(b->matrix, run, factors, &w);
         f4_load_run(b, run, factors);
     }
+}
+
+/* A run that reaches past the last lane stays at the front. */
+static f4_window take_single_rows(search *s)
+{
+    const f4_matrix *m = s->span->matrix;
+    f4_window w = {.state = -(uint64_t)s->taken, .single = 1};
+    for (s->taken += m->ring->field->lanes; s->runs && s->taken; s->runs--) {
+        const size_t rows = m->rows.at[s->stack[s->runs - 1]].rows;
+        MQ_RESERVE(m->ring->context, w.runs, w.count + 1);
+        w.runs[w.count++] = s->stack[s->runs - 1];
+        if (s->taken < rows)
+            return w;
+        s->taken -= rows, s->rows -= rows;
+    }
+    s->taken = 0;
+    return w;
 }
 
 static f4_window take_window(search *s)
 {
     const f4_matrix *m = s->span->matrix;
+    if (s->single)
+        return take_single_rows(s);
+    s->taken = 0;
     const size_t share = (s->rows - 1) / (s->workers - s->drawing++) + 1;
     const size_t left = s->rows - (s->span->load || 2 * s->wanted > share ? share : s->wanted);
     f4_window w = {.state = mq_random(&s->span->chance->state)};
@@ -57,17 +94,24 @@ static void settle_window(search *s, f4_window w, size_t gain, size_t lanes)
     f4_span *span = s->span;
     const f4_matrix *m = span->matrix;
     f4_ring *r = m->ring;
-    s->drawing--;
-    span->chance->tests++;
-    if (gain + r->field->margin <= lanes) {
+    size_t rows = 0;
+    for (size_t i = 0; i < w.count; i++)
+        rows += m->rows.at[w.runs[i]].rows;
+    s->drawing -= !w.single;
+    span->chance->tests += !w.single;
+    if (w.single) {
+        s->single &= 8 * gain >= 7 * lanes;
+    } else if (gain + r->field->margin <= lanes) {
         const size_t growth = s->full > NARROWEST / 2 ? 1 : s->full || gain ? 3 : 16;
         s->wanted = mq_min(m->rows.rows, growth * s->wanted);
+        s->single = !span->load && 8 * (s->full * r->field->lanes + gain) >= 7 * rows;
         s->full = 0;
     } else {
         s->full++;
         s->wanted -= s->wanted > NARROWEST * r->field->lanes ? s->wanted / 6 : 0;
-        for (size_t i = w.count; i--; s->rows += m->rows.at[w.runs[i]].rows)
+        for (size_t i = w.count; i--;)
             s->stack[s->runs++] = w.runs[i];
+        s->rows += rows, s->taken = 0;
     }
     if (gain && span->windows)
         span->windows[span->echelon.count - 1] = w;
@@ -94,7 +138,7 @@ static void absorb(search *s, const f4_batch *b, f4_window w, const f4_shift *sh
     f4_ring *r = b->matrix->ring;
     const mq_lanes *f = r->field;
     const size_t lanes = mq_min(f->lanes, b->matrix->free_count - e->rank + f->margin);
-    const size_t gain = mq_absorb(e, b->columns, shift ? f->lanes : lanes);
+    const size_t gain = mq_absorb(e, b->columns, shift || w.single ? f->lanes : lanes);
     if (gain && b->matrix->degree > r->productive)
         r->productive = b->matrix->degree;
     if (!shift)
@@ -113,9 +157,9 @@ static void work(void *data, size_t worker)
     const mq_echelon *e = &span->echelon;
     const f4_matrix *m = span->matrix;
     mq_context *c = m->ring->context;
-    const f4_batch b = {m, s->columns + worker * s->width};
+    f4_batch b = {m, s->columns + worker * s->width, 0};
     for (mq_lock(c); !s->idle && !is_over(s) && (s->runs || s->shifts.count);) {
-        const int shifting = s->shifts.count > 0;
+        const int shifting = !s->runs || f4_has_full_shift(&s->shifts);
         const f4_shift shift = shifting ? s->shifts.stack[--s->shifts.count] : (f4_shift){0};
         const f4_window w = shifting ? (f4_window){0} : take_window(s);
         mq_unlock(c);
@@ -144,7 +188,7 @@ static void work(void *data, size_t worker)
 /* Rows that fit one batch need no luck. */
 static void take_each_row(const f4_matrix *m, mq_echelon *e)
 {
-    const f4_batch b = {m, mq_alloc(m->ring->context, m->columns, sizeof *b.columns)};
+    const f4_batch b = {m, mq_alloc(m->ring->context, m->columns, sizeof *b.columns), 0};
     f4_load_rows(&b, 0);
     f4_sweep(&b);
     mq_absorb(e, b.columns, m->rows.rows);
@@ -170,6 +214,7 @@ int f4_search_span(f4_span *span)
         s.stack[i] = (uint32_t)(s.runs - 1 - i);
     s.rows = m->rows.rows, s.wanted = NARROWEST * f->lanes;
     s.shifts.barred = span->load != NULL;
+    s.single = !span->load;
     for (; !is_over(&s) && (s.runs || s.shifts.count); s.idle = 0)
         mq_parallel(c, s.workers, work, &s);
     f4_free_shifts(&s.shifts);

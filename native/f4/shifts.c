@@ -44,23 +44,36 @@ void f4_plan_shifts(f4_shifts *s, const f4_shift *parent)
         push(s, sheet, parent);
 }
 
-void f4_load_shift(const f4_shifts *s, const f4_batch *b, f4_shift shift)
+int f4_has_full_shift(const f4_shifts *s)
+{
+    const mq_sheet *rows = s->count ? &s->echelon->sheets[s->stack[s->count - 1].sheet] : NULL;
+    return rows && 16 * (rows->rank - rows->top_rank) >= 15 * s->echelon->field->lanes;
+}
+
+static void subtract_at(f4_batch *b, uint32_t column, const mq_vector *v)
+{
+    mq_subtract_one(b->matrix->ring->field, &b->columns[column], 1, v);
+    b->first = mq_min(b->first, column);
+}
+
+void f4_load_shift(const f4_shifts *s, f4_batch *b, f4_shift shift)
 {
     const f4_matrix *m = b->matrix;
     const mq_lanes *f = m->ring->field;
     const mq_sheet *sheet = &s->echelon->sheets[shift.sheet];
     const uint32_t *shifted = s->columns[shift.variable];
     mq_vector fallen = {0};
+    b->first = m->needed;
     for (size_t k = sheet->top_rank; k < sheet->rank; k++) {
         mq_vector lead = {0};
         mq_set_lane(f, lead.bytes, k, 1);
-        mq_subtract_one(f, &b->columns[shifted[sheet->pivots[k] - m->top_columns]], 1, &lead);
+        subtract_at(b, shifted[sheet->pivots[k] - m->top_columns], &lead);
         mq_set_lane(f, fallen.bytes, k, mq_whole_lane(f));
     }
     for (size_t i = 0; i < sheet->count; i++) {
         if (sheet->columns[i] >= m->top_columns) {
             const mq_vector tail = mq_masked(&sheet->vectors[i], &fallen);
-            mq_subtract_one(f, &b->columns[shifted[sheet->columns[i] - m->top_columns]], 1, &tail);
+            subtract_at(b, shifted[sheet->columns[i] - m->top_columns], &tail);
         }
     }
 }

@@ -31,7 +31,9 @@ typedef struct {
 
 /* Stack the shifts of the newest sheet, which came from that shift, or for NULL from pairs. */
 void f4_plan_shifts(f4_shifts *s, const f4_shift *parent);
-void f4_load_shift(const f4_shifts *s, const f4_batch *b, f4_shift shift);
+/* Whether the next shift fills nearly all lanes. Its own shifts will fill no more. */
+int f4_has_full_shift(const f4_shifts *s);
+void f4_load_shift(const f4_shifts *s, f4_batch *b, f4_shift shift);
 void f4_free_shifts(f4_shifts *s);
 
 #endif

@@ -22,9 +22,10 @@ static void subtract_tails(const f4_batch *b, const f4_run *run, const mq_vector
     mq_tick(m->ring->context, mq_subtract(f, u));
 }
 
-void f4_clear(const f4_batch *b)
+void f4_clear(f4_batch *b)
 {
-    memset(b->columns, 0, b->matrix->needed * sizeof *b->columns);
+    memset(b->columns + b->first, 0, (b->matrix->needed - b->first) * sizeof *b->columns);
+    b->first = 0;
 }
 
 void f4_load_run(const f4_batch *b, const f4_run *run, const mq_vector *factors)
@@ -53,22 +54,14 @@ void f4_load_rows(const f4_batch *b, size_t first)
     }
 }
 
-void f4_draw(const f4_matrix *m, const f4_run *run, mq_vector *factors, uint64_t *state)
-{
-    for (size_t k = 0; k < run->length; k++) {
-        if (m->slots[run->slots + k].origin == MQ_NONE)
-            factors[k] = (mq_vector){0};
-        else
-            mq_randomise(m->ring->field, &factors[k], state);
-    }
-}
-
 void f4_sweep(const f4_batch *b)
 {
     const f4_matrix *m = b->matrix;
     mq_vector source[MQ_MAX_LANES];
     for (size_t i = 0; i < m->reducers.count; i++) {
         const f4_run *run = &m->reducers.at[i];
+        if (m->slots[run->slots + run->length - 1].column < b->first)
+            continue;
         for (size_t k = 0; k < run->length; k++) {
             const uint32_t column = m->slots[run->slots + k].column;
             source[k] = column == MQ_NONE ? (mq_vector){0} : b->columns[column];
@@ -87,7 +80,7 @@ static void reduce_share(void *data, size_t worker)
 {
     const normal_forms *job = data;
     const f4_matrix *m = job->matrix;
-    const f4_batch b = {m, job->columns + worker * m->columns};
+    f4_batch b = {m, job->columns + worker * m->columns, 0};
     for (size_t i = worker; i < job->batches; i += job->workers) {
         f4_clear(&b);
         f4_load_rows(&b, i * m->ring->field->lanes);

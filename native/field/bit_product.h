@@ -52,7 +52,7 @@ INLINE void add_entries(const mq_update u, const bit_row *tables, size_t first, 
             const bit_row *entry =
                 (const bit_row *)((const char *)&tables[t << bits] + (shifted & entries));
             UNROLLED for (size_t j = 0; j < PARTS; j++)
-                sum.part[j] = in_order(sum.part[j] ^ entry->part[j]);
+                sum.part[j] = in_register(sum.part[j] ^ entry->part[j]);
         }
         UNROLLED for (size_t j = 0; j < PARTS; j++)
             out->part[j] ^= sum.part[j];
@@ -85,7 +85,7 @@ INLINE void by_tables(const mq_field *f, const mq_update *u, size_t first, size_
 #ifdef BIT_MATRICES
 /* Eight rows are a bit matrix for each of their 64 bytes. One instruction applies eight of those
  * to a byte of the factors of eight outputs. So factors and sums are held transposed. */
-enum { GROUPS = 2, WORTH_MATRICES = 64 };
+enum { GROUPS = 2, OUTPUTS = 8 * GROUPS, WORTH_MATRICES = 64 };
 
 /* Turn 8 rows of 64 bytes into 64 rows of 8 bytes, or back. */
 INLINE void transpose(u8s v[8], const int back)
@@ -106,18 +106,21 @@ INLINE void transpose(u8s v[8], const int back)
     }
 }
 
-/* For the outputs from `first` on. Past the last one, it repeats that and drops the sums. */
-INLINE void add_products(const mq_update *u, u8s matrices[][8], size_t first, size_t bytes)
+/* For OUTPUTS outputs from `first` on, of which the first `done` have their sums already. */
+KERNEL __attribute__((noinline)) void add_products(const mq_update *u, u8s matrices[][8],
+                                                   size_t first, size_t done, size_t bytes)
 {
+    const uint8_t *row = u->factors + first * u->stride;
+    const uint32_t *map = u->map + first;
+    mq_vector *out = u->out;
     _Alignas(MQ_BYTES) uint64_t factors[GROUPS][MQ_BYTES];
     u8s sum[GROUPS][8];
     UNROLLED for (size_t g = 0; g < GROUPS; g++) {
         u8s v[8];
-        UNROLLED for (size_t h = 0; h < 8; h++) {
-            const size_t i = mq_min(first + 8 * g + h, u->count - 1);
-            v[h] = load_some(u->factors + i * u->stride, bytes);
-            __builtin_prefetch(u->factors + (i + 2 * AHEAD) * u->stride);
-            __builtin_prefetch(&u->out[u->map[i]], 1);
+        UNROLLED for (size_t h = 0; h < 8; h++, row += u->stride) {
+            v[h] = load_some(row, bytes);
+            __builtin_prefetch(row + 2 * OUTPUTS * u->stride);
+            __builtin_prefetch(&out[map[8 * g + h]], 1);
         }
         transpose(v, 0);
         UNROLLED for (size_t j = 0; j < 8; j++) {
@@ -126,18 +129,19 @@ INLINE void add_products(const mq_update *u, u8s matrices[][8], size_t first, si
         }
     }
     for (size_t k = 0; k < bytes; k += 2)
-        UNROLLED for (size_t j = 0; j < 8; j++)
+        UNROLLED for (size_t j = 0; j < 8; j++) {
+            const u8s even = (u8s)in_register((u64s)matrices[k][j]);
+            const u8s odd = (u8s)in_register((u64s)matrices[k + 1][j]);
             UNROLLED for (size_t g = 0; g < GROUPS; g++)
-                sum[g][j] = sum_of_three(
-                    sum[g][j], times_matrices((u8s)((u64s){0} + factors[g][k]), matrices[k][j]),
-                    times_matrices((u8s)((u64s){0} + factors[g][k + 1]), matrices[k + 1][j]));
+                sum[g][j] = sum_of_three(sum[g][j],
+                                         times_matrices((u8s)((u64s){0} + factors[g][k]), even),
+                                         times_matrices((u8s)((u64s){0} + factors[g][k + 1]), odd));
+        }
     UNROLLED for (size_t g = 0; g < GROUPS; g++) {
         transpose(sum[g], 1);
         UNROLLED for (size_t h = 0; h < 8; h++)
-            if (first + 8 * g + h < u->count) {
-                uint8_t *out = u->out[u->map[first + 8 * g + h]].bytes;
-                store(out, load(out) ^ sum[g][h]);
-            }
+            if (8 * g + h >= done)
+                store(&out[map[8 * g + h]], load(&out[map[8 * g + h]]) ^ sum[g][h]);
     }
 }
 
@@ -156,8 +160,10 @@ KERNEL void by_matrices(const mq_field *f, mq_update u, size_t first, size_t end
             matrices[k][j] = times_matrices((u8s)((u64s){0} + 0x0102040810204080), v[j]);
     }
     u.factors += first;
-    for (size_t i = 0; i < u.count; i += 8 * GROUPS)
-        add_products(&u, matrices, i, end - first);
+    for (size_t i = 0; i < u.count; i += OUTPUTS) {
+        const size_t start = mq_min(i, u.count - OUTPUTS);
+        add_products(&u, matrices, start, i - start, end - first);
+    }
 }
 #endif
 
@@ -166,7 +172,7 @@ KERNEL void add_bits(const mq_field *f, const mq_update *given)
     mq_update u = *given;
     const size_t first = u.first * f->lane_bits, end = first + u.depth * f->lane_bits;
 #ifdef BIT_MATRICES
-    if (end - first >= WORTH_MATRICES) {
+    if (end - first >= WORTH_MATRICES && u.count >= OUTPUTS) {
         by_matrices(f, u, first / 8, (end + 7) / 8);
         return;
     }

@@ -4,7 +4,7 @@
 #define LEVELLED(name) name##_avx2
 #define TARGET __attribute__((target("avx2,bmi2")))
 #define VECTOR 32
-#define HEIGHT 6
+#define HEIGHT 4
 #include "vectors.h"
 
 #define ON(type, operation, a, b) ((type)_mm256_##operation((__m256i)(a), (__m256i)(b)))

@@ -16,7 +16,7 @@ INLINE uint64_t first_bits(size_t count)
 
 INLINE u8s load_some(const void *x, size_t bytes)
 {
-    return bytes >= VECTOR ? load(x) : (u8s)_mm512_maskz_loadu_epi8(first_bits(bytes), x);
+    return (u8s)_mm512_maskz_loadu_epi8(first_bits(bytes), x);
 }
 
 INLINE void store_some(void *x, size_t bytes, u8s v)

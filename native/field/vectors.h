@@ -24,13 +24,13 @@ INLINE u8s load(const void *x)
 
 INLINE void store(void *x, u8s v) { memcpy(x, &v, sizeof v); }
 
-/* Keeps the compiler from regrouping a long sum, which would spill its terms' addresses. */
-INLINE u64s in_order(u64s sum)
+/* Keeps the compiler from loading a value twice, or from regrouping a long sum and spilling. */
+INLINE u64s in_register(u64s v)
 {
 #if MQ_X86
-    __asm__("" : "+v"(sum));
+    __asm__("" : "+v"(v));
 #endif
-    return sum;
+    return v;
 }
 
 /* Up to 16 bytes. They go through registers, since a vector loaded from a buffer just written in
