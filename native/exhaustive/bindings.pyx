@@ -38,7 +38,7 @@ cdef extern from "search.h" nogil:
         const uint32_t *coefficients
         const mq_quadrics *equations
         size_t terms, words
-        int searched, kept, degree
+        int searched, kept, degree, kept_degree
 
     ctypedef struct mq_sparse_system:
         uint32_t q, base
@@ -189,14 +189,16 @@ cdef class Sieve(Searcher):
             raise ValueError(f"expected a row for each monomial, of 2 to {MQ_MAX_KEPT + 1} words")
         if not MQ_MIN_SIEVE_WIDTH <= searched <= 65 - count or max(masks, default=0) >> searched:
             raise ValueError(f"expected {MQ_MIN_SIEVE_WIDTH} to {65 - count} searched variables")
+        beside_kept = self.monomials.array[self.coefficients.array[:, :-1].any(axis=1)].tolist()
         degree = max(2, max(map(int.bit_count, masks), default=0))
+        kept_degree = max(2, max(map(int.bit_count, beside_kept), default=0))
         if degree > MQ_MAX_SIEVE_DEGREE:
             raise ValueError(f"no monomial may have a degree above {MQ_MAX_SIEVE_DEGREE}")
         self.sieve = mq_sieve(
             <const uint64_t *>self.monomials.buffer.buf,
             <const uint32_t *>self.coefficients.buffer.buf,
             <const mq_quadrics *>self.forms.buffer.buf, terms, self.forms.size(0), searched,
-            count - 1, degree)
+            count - 1, degree, kept_degree)
         self.base, self.narrowest, self.n = 2, MQ_MIN_SIEVE_WIDTH, searched
         self.level = chosen_level()
 

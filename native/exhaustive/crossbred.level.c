@@ -1,8 +1,9 @@
 /* Crossbred's search (Joux and Vitse 2017), with 32 equations in each lane.
  *
- * The lowest variables number the lanes. The next are fixed one at a time, highest first, which
- * costs degree + 1 additions a point and column. A polynomial lists its monomials in the order
- * of their masks, so that it begins with its value where the highest variable is 0.
+ * The lowest variables number the lanes. The next are fixed one at a time, highest first. A
+ * polynomial lists its monomials in the order of their masks, so that it begins with its value
+ * where the highest variable is 0. Fixing a variable never changes a term of the top degree, so
+ * those are not carried along.
  */
 #include "primitives.h"
 #include "search.h"
@@ -13,13 +14,29 @@
 typedef u32s lanes;
 enum { LANE_BITS = __builtin_ctz(VECTOR / 4), DEPTH = 18 };
 
+/* Some columns of the linear system, as polynomials of one degree, with `count` vectors a term. */
+typedef struct {
+    int first, count, degree;
+    uint32_t *masks, *lower_masks; /* of all terms, and of those below the top degree */
+    size_t size[DEPTH + 1], lower_size[DEPTH + 1]; /* how many are in so many variables */
+    lanes *whole;                                  /* all terms, with no variable fixed */
+    lanes *level[DEPTH + 1];                       /* the lower terms, in so many variables */
+} columns;
+
+/* The constants have a higher degree than the coefficients of the kept variables. */
 typedef struct {
     const mq_sieve *s;
     mq_zeros *zeros;
-    const uint32_t *masks;
-    size_t size[DEPTH + 1]; /* the monomials in so many variables */
-    lanes *level[DEPTH + 1];
+    columns kept, constant;
 } walk;
+
+/* Column i at the four values of the last two variables. */
+INLINE void four_values(lanes a[4], const columns *c, const lanes *f, int i)
+{
+    const lanes both = (c->degree == 2 ? c->whole : f)[3 * c->count + i];
+    a[0] = f[i], a[1] = a[0] ^ f[c->count + i], a[2] = a[0] ^ f[2 * c->count + i];
+    a[3] = a[1] ^ f[2 * c->count + i] ^ both;
+}
 
 /* min(a, a + b) clears in a the highest bit of b. */
 INLINE void reduce(lanes a[4], const lanes b[4])
@@ -28,15 +45,17 @@ INLINE void reduce(lanes a[4], const lanes b[4])
         a[p] = least32(a[p], a[p] ^ b[p]);
 }
 
-/* Eliminate `height` columns from column i on, at the four values of the last two variables. So
- * many chains side by side hide each other's latency, and share their loads. */
-INLINE void add_columns(lanes basis[][4], const lanes *f, int count, int i, const int height)
+/* Eliminate `height` columns from column i on. So many chains side by side hide each other's
+ * latency, and share their loads. The last of them may be the constant. */
+INLINE void add_columns(lanes basis[][4], const walk *w, const lanes *f, const lanes *constant,
+                        int i, const int height)
 {
-    const lanes *g = f + count, *h = g + count, *gh = h + count;
     lanes a[3][4];
-    UNROLLED for (int c = 0, k = i; c < height; c++, k++) {
-        a[c][0] = f[k], a[c][1] = f[k] ^ g[k], a[c][2] = f[k] ^ h[k];
-        a[c][3] = a[c][1] ^ h[k] ^ gh[k];
+    UNROLLED for (int c = 0; c < height; c++) {
+        if (c == height - 1 && i + c == w->kept.count)
+            four_values(a[c], &w->constant, constant, 0);
+        else
+            four_values(a[c], &w->kept, f, i + c);
     }
     for (int j = 0; j < i; j++)
         UNROLLED for (int c = 0; c < height; c++)
@@ -50,18 +69,17 @@ INLINE void add_columns(lanes basis[][4], const lanes *f, int count, int i, cons
 }
 
 /* The last column is left as zero if the system has a solution. */
-INLINE void leaves(const walk *w, const lanes *f, uint64_t y)
+KERNEL void leaves(const walk *w, const lanes *f, const lanes *constant, uint64_t y)
 {
-    const int count = w->s->kept + 1;
-    const lanes *g = f + count, *h = g + count, *gh = h + count;
-    lanes basis[MQ_MAX_KEPT + 1][4];
-    if (count % 3 == 1)
-        add_columns(basis, f, count, 0, 1);
-    else if (count % 3 == 2)
-        add_columns(basis, f, count, 0, 2);
-    for (int i = count % 3; i < count; i += 3)
-        add_columns(basis, f, count, i, 3);
-    const lanes *left = basis[count - 1];
+    const int kept = w->kept.count, first = (kept + 1) % 3;
+    lanes basis[MQ_MAX_KEPT + 1][4], a[4];
+    if (first == 1)
+        add_columns(basis, w, f, constant, 0, 1);
+    else if (first == 2)
+        add_columns(basis, w, f, constant, 0, 2);
+    for (int i = first; i < kept; i += 3)
+        add_columns(basis, w, f, constant, i, 3);
+    const lanes *left = basis[kept];
     const lanes lowest = least32(least32(left[0], left[1]), least32(left[2], left[3]));
     if (__builtin_expect(!top_bits((u8s)(lowest == 0)), 1))
         return;
@@ -69,33 +87,39 @@ INLINE void leaves(const walk *w, const lanes *f, uint64_t y)
         const int lane = point % (1 << LANE_BITS), p = (int)(point >> LANE_BITS);
         if (left[p][lane])
             continue;
-        uint32_t columns[MQ_MAX_KEPT + 1];
-        for (int i = 0; i < count; i++)
-            columns[i] = f[i][lane] ^ (p & 1 ? g[i][lane] : 0) ^ (p & 2 ? h[i][lane] : 0) ^
-                         (p == 3 ? gh[i][lane] : 0);
-        if (mq_may_extend(w->s, y | point, columns))
+        uint32_t system[MQ_MAX_KEPT + 1];
+        for (int i = 0; i <= kept; i++) {
+            four_values(a, i < kept ? &w->kept : &w->constant, i < kept ? f : constant, i % kept);
+            system[i] = a[p][lane];
+        }
+        if (mq_may_extend(w->s, y | point, system))
             mq_record(w->zeros, y | point);
     }
 }
 
-KERNEL void descend(const walk *w, const lanes *f, int variables, uint64_t y)
+/* Return the lower terms once variable v, the highest in f, is 1. */
+INLINE const lanes *set_variable(const columns *c, const lanes *f, int v, const size_t count)
 {
-    if (variables-- == 2) {
-        leaves(w, f, y);
-        return;
+    const size_t size = c->lower_size[v];
+    const int degree = c->degree;
+    const lanes *lower = f + size * count, *top = c->whole + c->size[v] * count;
+    lanes *sum = c->level[v];
+    for (size_t u = 0; u < size; u++, f += count, top += count, sum += count) {
+        const int is_top = __builtin_popcount(c->lower_masks[u]) + 1 == degree;
+        const lanes *cofactor = is_top ? top : lower;
+        _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++)
+            sum[i] = f[i] ^ cofactor[i];
+        lower += is_top ? 0 : count;
     }
-    descend(w, f, variables, y);
-    const int count = w->s->kept + 1, degree = w->s->degree;
-    const lanes *cofactor = f + w->size[variables] * count;
-    lanes *sum = w->level[variables];
-    for (size_t u = 0; u < w->size[variables]; u++, f += count, sum += count)
-        if (__builtin_popcount(w->masks[u]) < degree)
-            for (int i = 0; i < count; i++)
-                sum[i] = f[i] ^ *cofactor++;
-        else
-            for (int i = 0; i < count; i++)
-                sum[i] = f[i];
-    descend(w, w->level[variables], variables, y | (uint64_t)1 << (LANE_BITS + variables));
+    return c->level[v];
+}
+
+KERNEL void descend(const walk *w, const lanes *f, const lanes *constant, int variables, uint64_t y)
+{
+    leaves(w, f, constant, y);
+    for (int v = 2; v < variables; v++)
+        descend(w, set_variable(&w->kept, f, v, (size_t)w->kept.count),
+                set_variable(&w->constant, constant, v, 1), v, y | (uint64_t)1 << (LANE_BITS + v));
 }
 
 static int by_value(const void *a, const void *b)
@@ -103,56 +127,74 @@ static int by_value(const void *a, const void *b)
     return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
 }
 
-/* Write the sieve at `start`, in the lowest variables above the lanes. */
-INLINE void restrict_to(const walk *w, uint64_t start, int variables)
+/* Write the columns at `start`, in the lowest variables above the lanes. Return the lower terms. */
+KERNEL const lanes *restrict_to(const columns *c, const mq_sieve *s, uint64_t start, int variables)
 {
-    const mq_sieve *s = w->s;
-    const int count = s->kept + 1, width = LANE_BITS + variables;
-    lanes *f = w->level[variables], number;
+    const size_t count = (size_t)c->count, size = c->size[variables];
+    const int width = LANE_BITS + variables;
+    lanes number, *lower = c->level[variables];
     for (int lane = 0; lane < 1 << LANE_BITS; lane++)
         number[lane] = (uint32_t)lane;
-    memset(f, 0, w->size[variables] * count * sizeof *f);
+    memset(c->whole, 0, size * count * sizeof(lanes));
     for (size_t t = 0; t < s->terms; t++) {
-        if ((s->monomials[t] & ~start) >> width)
+        if ((s->monomials[t] & ~start) >> width
+            || __builtin_popcountll(s->monomials[t]) > c->degree)
             continue;
         const uint32_t low = s->monomials[t] % (1u << width), mask = low >> LANE_BITS;
         const lanes present = (lanes)((low % (1u << LANE_BITS) & ~number) == 0);
-        const uint32_t *u = bsearch(&mask, w->masks, w->size[variables], sizeof mask, by_value);
-        for (int i = 0; i < count; i++)
-            f[(u - w->masks) * count + i] ^= present & s->coefficients[t * count + i];
+        const uint32_t *u = bsearch(&mask, c->masks, size, sizeof mask, by_value);
+        const uint32_t *words = s->coefficients + t * (s->kept + 1) + c->first;
+        for (size_t i = 0; i < count; i++)
+            c->whole[(u - c->masks) * count + i] ^= present & words[i];
     }
+    for (size_t u = 0; u < size; u++)
+        if (__builtin_popcount(c->masks[u]) < c->degree)
+            lower = (lanes *)memcpy(lower, c->whole + u * count, count * sizeof(lanes)) + count;
+    return c->level[variables];
+}
+
+/* List the monomials up to a degree. Return the total of their numbers in 1 to `variables`. */
+static size_t list_masks(uint32_t *masks, size_t *size, int variables, int degree)
+{
+    size_t total = masks[0] = 0;
+    size[0] = 1;
+    for (int j = 0; j < variables; total += size[++j]) {
+        size[j + 1] = size[j];
+        for (size_t u = 0; u < size[j]; u++)
+            if (__builtin_popcount(masks[u]) < degree)
+                masks[size[j + 1]++] = masks[u] | 1u << j;
+    }
+    return total;
+}
+
+/* Return whether there was memory. The caller frees `masks` and `whole`. */
+static int prepare(columns *c, int variables)
+{
+    if (!(c->masks = malloc(2 * sizeof *c->masks << variables)))
+        return 0;
+    c->lower_masks = c->masks + ((size_t)1 << variables);
+    list_masks(c->masks, c->size, variables, c->degree);
+    const size_t lower = list_masks(c->lower_masks, c->lower_size, variables, c->degree - 1);
+    c->whole = aligned_alloc(VECTOR, (c->size[variables] + lower) * c->count * sizeof(lanes));
+    for (size_t j = 1, at = c->size[variables]; c->whole && j <= (size_t)variables; j++) {
+        c->level[j] = c->whole + at * c->count;
+        at += c->lower_size[j];
+    }
+    return c->whole != NULL;
 }
 
 TARGET mq_status LEVELLED(mq_crossbred)(const mq_sieve *s, uint64_t start, int width,
                                         mq_zeros *zeros)
 {
     const int variables = width - LANE_BITS < DEPTH ? width - LANE_BITS : DEPTH;
-    uint32_t *masks = malloc(sizeof *masks << variables);
-    if (!masks)
-        return MQ_NO_MEMORY;
-    walk w = {s, zeros, masks, {1}, {NULL}};
-    size_t total = masks[0] = 0;
-    for (int j = 0; j < variables; j++) {
-        size_t end = w.size[j];
-        for (size_t u = 0; u < w.size[j]; u++)
-            if (__builtin_popcount(masks[u]) < s->degree)
-                masks[end++] = masks[u] | 1u << j;
-        total += w.size[j + 1] = end;
-    }
-    lanes *memory = aligned_alloc(sizeof(lanes), total * (s->kept + 1) * sizeof(lanes));
-    if (!memory) {
-        free(masks);
-        return MQ_NO_MEMORY;
-    }
-    w.level[1] = memory;
-    for (int j = 1; j < variables; j++)
-        w.level[j + 1] = w.level[j] + w.size[j] * (s->kept + 1);
-    for (uint64_t y = 0; !(y >> width); y += (uint64_t)1 << (LANE_BITS + variables)) {
-        restrict_to(&w, start | y, variables);
-        descend(&w, w.level[variables], variables, start | y);
-    }
-    free(memory);
-    free(masks);
-    return MQ_OK;
+    walk w = {s, zeros, {.count = s->kept, .degree = s->kept_degree},
+              {.first = s->kept, .count = 1, .degree = s->degree}};
+    const int ready = prepare(&w.kept, variables) && prepare(&w.constant, variables);
+    for (uint64_t y = 0; ready && !(y >> width); y += (uint64_t)1 << (LANE_BITS + variables))
+        descend(&w, restrict_to(&w.kept, s, start | y, variables),
+                restrict_to(&w.constant, s, start | y, variables), variables, start | y);
+    free(w.kept.masks), free(w.kept.whole);
+    free(w.constant.masks), free(w.constant.whole);
+    return ready ? MQ_OK : MQ_NO_MEMORY;
 }
 #endif

@@ -63,7 +63,8 @@ typedef struct {
     const uint32_t *coefficients;
     const mq_quadrics *equations;
     size_t terms, words;
-    int searched, kept, degree;
+    int searched, kept;
+    int degree, kept_degree; /* bounds for all words and for the first `kept`, of at least 2 */
 } mq_sieve;
 
 /* Record the values of the searched variables that lead to a zero, and those that leave too many

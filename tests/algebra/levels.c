@@ -107,7 +107,7 @@ static void boolean_searches(void)
         monomials[t] = 1 << below(WIDTH) | 1 << below(WIDTH) | 1 << below(WIDTH);
     for (size_t i = 0; i < TERMS * (KEPT + 1); i++)
         words[i] = (uint32_t)below(1 << 8) << 24;
-    mq_crossbred(level, &(mq_sieve){monomials, words, &f, TERMS, 1, WIDTH, KEPT, 3}, 0, WIDTH,
+    mq_crossbred(level, &(mq_sieve){monomials, words, &f, TERMS, 1, WIDTH, KEPT, 3, 3}, 0, WIDTH,
                  &zeros);
     report_zeros("crossbred", &zeros);
     const mq_boolean_map map = {(const uint8_t *)b, 1, WIDTH, level};
