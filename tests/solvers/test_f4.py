@@ -75,8 +75,9 @@ def test_a_dense_basis_equals_singulars(cpu, shape):
     system, expected = singulars(*shape)
     computation = compute(system)
     assert computation.basis == expected
-    if shape[0] not in (2, 4, 16) or shape[1] > 12:  # there were more rows than lanes
-        assert 0 < computation.error_bound < 2**-32
+    assert computation.error_bound < 2**-32
+    if shape[0] > 16 and len(shape) == 2:  # more rows than lanes, and some of them dependent
+        assert computation.error_bound > 0
 
 
 def random_system(draw, field):
