@@ -14,7 +14,7 @@ from tests.helpers import ROOT
 
 PATIENCE = 180
 """Seconds after which a wait has failed."""
-HEIGHT = 1000
+WIDTH, HEIGHT = 1280, 720
 FLAGS = (
     "--no-browser --allow-root --port 0 --expose-app-in-browser --log-level WARN "
     "--LabApp.extension_manager=readonly --LabApp.news_url=None "  # so it calls no other host
@@ -65,7 +65,7 @@ class Lab:
     """JupyterLab in a browser. It is slow to load, so the tests share it."""
 
     def __init__(self, browser, server):
-        self.page = browser.new_page(viewport={"width": 1300, "height": HEIGHT})
+        self.page = browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
         self.notebooks = Path(server["root_dir"]) / "notebooks"
         self.document = self.page.locator(".jp-MainAreaWidget:visible")
         self.page.set_default_timeout(1000 * PATIENCE)
@@ -88,6 +88,18 @@ class Lab:
             "() => { const context = jupyterapp.shell.currentWidget?.sessionContext;"
             "return context?.isReady && context.kernelDisplayStatus == 'idle' }"
         )
+
+    def restart_kernel(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    def choose_theme(self, name):
+        change = "theme => { jupyterapp.commands.execute('apputils:change-theme', {theme}) }"
+        self.page.evaluate(change, f"JupyterLab {name}")
+        self.page.locator(f"body[data-jp-theme-name='JupyterLab {name}']").wait_for(
+            state="attached"
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     def choose(self, menu, item):
         self.page.get_by_role("menuitem", name=menu, exact=True).click()

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
@@ -15,15 +15,22 @@ from mqsig.estimators.results import Estimate, claimed_bits, not_costed
 from mqsig.estimators.search.searching import search
 from mqsig.explorer.sizes import size_chart
 from mqsig.params import catalogue
+from mqsig.params.record import Entry
 
-LEVELS = "NIST 1", "NIST 3", "NIST 5", "80 bits", "100 bits", "128 bits", "192 bits", "256 bits"
+LEVELS = {"NIST 1": 1, "NIST 3": 3, "NIST 5": 5}
+LEVELS |= {"80 bits": 1, "100 bits": 1, "128 bits": 1, "192 bits": 3, "256 bits": 5}
+"""Each with the parameter `level` that gives a scheme seeds and hashes long enough for it."""
+MOST_BARS = 12
+"""So many fit on a laptop's screen beside the controls."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setting:
     family: str
     parameters: Mapping[str, int | str]
-    level: str = LEVELS[0]
+    named: Entry | None = None
+    """The named set that has these parameters, if one is chosen."""
+    level: str = "NIST 1"
     margin: int = 0
     memory: int | None = None
     quantum: bool = False
@@ -52,7 +59,9 @@ class Findings(NamedTuple):
 
 
 def refusal(reason: object) -> Findings:
-    return Findings(_stressed([f"No result: {reason}."], "color: crimson"))
+    return Findings(
+        _stressed([f"No result: {reason}."], "border-left: 4px solid #f44336; padding-left: 0.5em")
+    )
 
 
 def costs(setting: Setting) -> Findings:
@@ -65,12 +74,15 @@ def costs(setting: Setting) -> Findings:
     standing = next((x for x in catalogue.entries() if x.params == params), first.entry)
     warnings = dict.fromkeys(f"Warning ({x.model.preset}): {w}." for x in table for w in x.warnings)
     uncosted = dict.fromkeys(attack for each in table for attack in each.uncosted)
-    sizes = f"{first.entry.name} has a public key of {key:,} bytes and signatures of {signature:,}."
-    figures = [each.plot(setting.goal(each.model)) for each in table if each.best]
+    sizes = f"The public key has {key:,} bytes, and a signature {signature:,}."
+    charts = [_chart(each, setting) for each in table if each.best]
     return Findings(
-        _stressed(_verdict(each, setting) for each in table)
-        + html_paragraphs([sizes + signing, f"{standing}.", *warnings, *not_costed([*uncosted])])
-        + _pictures([*figures, size_chart(first.entry)]),
+        _stressed([first.entry.name.replace(",", ", ")], "font-size: 1.2em")
+        + _stressed(_verdict(each, setting) for each in table)
+        + html_paragraphs([sizes + signing, f"{setting.named or standing}."])
+        + "".join(charts)
+        + html_paragraphs([*warnings, *not_costed([*uncosted])])
+        + _picture(size_chart(first.entry)),
         (table if setting.beside else first)._repr_html_(),
     )
 
@@ -82,7 +94,7 @@ def smallest_sets(setting: Setting) -> Findings:
         return refusal(f"{setting.level} is not in {model.unit}. Choose a level in bits")
     kept = [key for key, x in setting.parameters.items() if key == "q" or isinstance(x, str)]
     front = search(setting.name(kept), goal, model)
-    return Findings(front._repr_html_() + _pictures([front.plot()] if front.best else []))
+    return Findings(front._repr_html_() + (_picture(_narrowed(front.plot())) if front.best else ""))
 
 
 def _verdict(result: Estimate, setting: Setting) -> str:
@@ -97,11 +109,26 @@ def _verdict(result: Estimate, setting: Setting) -> str:
     return f"Model {model.preset}: the cheapest attack is {best}, {gap}."
 
 
+def _chart(result: Estimate, setting: Setting) -> str:
+    rows = sorted((row for row in result if not row.reason), key=lambda row: row.log2_time or 0)
+    figure = replace(result, attacks=tuple(rows[:MOST_BARS])).plot(setting.goal(result.model))
+    cut = (
+        f"These are the {MOST_BARS} cheapest of {len(rows)} attacks. The table below has them all."
+    )
+    return _picture(figure) + html_paragraphs([cut] * (len(rows) > MOST_BARS))
+
+
+def _narrowed(figure: Figure) -> Figure:
+    """Move a wide figure's legend below it, so that its text need not shrink to fit."""
+    if legend := figure.axes[0].get_legend():
+        legend.set_bbox_to_anchor((0, -0.2))
+        figure.set_size_inches(6.5, 4 + 0.2 * len(legend.get_texts()))
+    return figure
+
+
 def _stressed(lines: Iterable[str], style: str = "") -> str:
     return f"<div style='font-weight: bold; {style}'>{html_paragraphs(lines)}</div>"
 
 
-def _pictures(figures: Iterable[Figure]) -> str:
-    style = "width: 49%; vertical-align: top"
-    encoded = (b64encode(png(figure)).decode() for figure in figures)
-    return "".join(f"<img style='{style}' src='data:image/png;base64,{x}'>" for x in encoded)
+def _picture(figure: Figure) -> str:
+    return f"<img src='data:image/png;base64,{b64encode(png(figure)).decode()}'>"

@@ -11,9 +11,12 @@ import pytest
 import mqsig
 
 pytest.importorskip("ipywidgets")
+from mqsig.explorer import Explorer
 from mqsig.explorer.background import in_background
 from mqsig.explorer.findings import Setting, costs, refusal, smallest_sets
 from mqsig.explorer.saving import REMINDER, keep_reminder
+from mqsig.params import catalogue
+from tests.test_notebooks import run_cells
 
 UOV = Setting(family="uov", parameters={"q": 256, "n": 112, "m": 44, "variant": "pkc"})
 
@@ -25,7 +28,7 @@ def words(found):
 def test_it_gives_sizes_attempts_standing_and_the_gap_to_level_and_margin():
     text = words(costs(replace(UOV, margin=5)))
     assert "2^128.4 (key recovery), 19.6 bits below NIST 1 with a margin of 5" in text
-    assert "43,576 bytes and signatures of 128. A signature takes 1.00 attempts" in text
+    assert "43,576 bytes, and a signature 128. A signature takes 1.00 attempts" in text
     assert "uov-Ip-pkc (NIST round 2) is weakened" in text
     assert all(attack.name in text for attack in mqsig.estimate("uov-Ip").uncosted)
 
@@ -48,6 +51,27 @@ def test_the_search_keeps_the_field_and_the_variant_and_takes_the_margin():
     expected = mqsig.search("uov:q=256,variant=pkc", 84).best.name
     assert expected in words(smallest_sets(replace(UOV, level="80 bits", margin=4)))
     assert "Choose a level in bits" in words(smallest_sets(replace(UOV, quantum=True)))
+
+
+@pytest.mark.parametrize("table", ["the notebook's", "one that lacks values and parameters"])
+def test_every_named_set_can_be_picked(table):
+    families = run_cells(8, "FAMILIES =")["FAMILIES"]
+    if table != "the notebook's":
+        families = {name: {} for name in families} | {
+            "uov": {"q": (7, [7]), "v": (3, range(3, 9)), "m": (2, range(2, 4))},
+            "mayo": {"level": (1, [1, 3, 5]), "n": (88, range(2, 101, 2))},
+        }
+
+    async def pick_each():
+        explorer = Explorer(families)
+        for entry in mqsig.named_sets():
+            explorer._family.input.value = entry.params.family
+            explorer._panel.menu.input.value = entry.name
+            setting = explorer._setting(None)
+            assert setting.named == entry
+            assert catalogue.lookup(setting.name(setting.parameters)).params == entry.params
+
+    asyncio.run(pick_each())
 
 
 def test_a_reason_stays_text():
