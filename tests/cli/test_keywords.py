@@ -25,7 +25,7 @@ def strings():
 
 
 def test_no_message_of_the_library_names_a_flag():
-    flag = re.compile(r"(?<![-\w])--[a-z]| --$")
+    flag = re.compile(r"(?<![-\w])--(?!jp-)[a-z]| --$")  # --jp- starts a variable of CSS
     command = re.compile("`mqsig [^`]*`")  # a whole one can be typed by a user of Python too
     assert [place for place, text in strings() if flag.search(command.sub("", text))] == []
 
