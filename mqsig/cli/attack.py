@@ -77,12 +77,13 @@ def run(arguments: Arguments) -> int:
     inputs = [arguments.file, *filter(None, [arguments.message])]
     check_writable([out] if out else [], force=arguments.force, inputs=inputs)
     common.one_standard_input(inputs)
-    names = "solver", "seed", "timeout", "memory", "anyway", *own
+    names = "solver", "seed", "anyway", *own
     options = {name: getattr(arguments, name) for name in names}
-    subject = _subject(arguments, attack, options)
+    with Budget(arguments.timeout, arguments.memory).enforced() as budget:
+        subject = _subject(arguments, attack, options, budget)
     message = common.read_message(arguments.message) if arguments.message else None
     with progress("trials", None) as show:
-        result = attack.run(subject, message, progress=show, **options)
+        result = attack.run(subject, message, progress=show, budget=budget, **options)
 
     data = result.as_dict()
     if not result.success:
@@ -108,9 +109,8 @@ def run(arguments: Arguments) -> int:
     return YES
 
 
-def _subject(arguments: Arguments, attack: Attack, options: dict[str, Any]) -> Any:
+def _subject(arguments: Arguments, attack: Attack, options: dict[str, Any], budget: Budget) -> Any:
     """Return the key or the map in the file, and put the target among the options as a vector."""
-    budget = Budget(arguments.timeout, arguments.memory)
     stated = "oil" in options or "target" in options
     subject = read_subject(
         read_input(arguments, budget, key=bool(arguments.message) and not stated)

@@ -62,6 +62,7 @@ MINRANK = {
     "large": minrank(16, 100, 400, 30),
 }
 FORMS = {"small": random_map(31, 60, 20), "prime": random_map(PRIME, 200, 8)}
+FORMS |= {"polynomials": lambda: random_map(31, 150, 30)().polynomials()}
 LARGE_OIL = keys("uov-V", "MAYO-5", "QR-UOV-7-10-1490-190", "SNOVA-V-K", "bac-uov-7-97-9-11-8")
 LARGE = LARGE_OIL | keys("luov-90-82-600", "Inner.DualModeMS256", "MQDSS-3pass-256", "MQQ-SIG-256")
 UOV = keys(small="uov:q=31,n=60,m=30", prime=f"uov:q={PRIME},n=30,m=20")
@@ -76,7 +77,7 @@ def forging(attack, inputs):
 
 def finding_oil(attack):
     def call(given, **limits):
-        goal = {"oil": given.n // 3} if isinstance(given, QuadraticMap) else {"message": b"m"}
+        goal = {"message": b"m"} if hasattr(given, "scheme") else {"oil": 20}
         return attack(given, anyway=True, seed=1, **goal, **limits)
 
     return call, FORMS | LARGE_OIL

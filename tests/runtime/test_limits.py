@@ -9,6 +9,7 @@ import inspect
 import re
 import resource
 import sys
+import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,16 +20,21 @@ import pytest
 import mqsig
 from mqsig import LimitReached, MinRank, attacks
 from mqsig.algebra import stoppable
+from mqsig.cli import main
 from mqsig.runtime import machine, processes
-from mqsig.runtime.limits import Budget
+from mqsig.runtime.limits import GRACE_SECONDS, Budget
 from tests.helpers import ROOT, lone_public_key
 from tests.runtime.hard_calls import CALLS, PRIME
 from tests.test_manual import COMMANDS
 
-LIMITS = {"timeout": {"timeout": 0.2}, "memory": {"memory": 0.05, "timeout": 1.5}}
-"""Some cases never grow, so a test of the memory limit is also one of a longer time limit."""
+LIMITS = {"timeout", "memory"}
+SETTINGS = {
+    "timeout": {"timeout": 0.2},
+    "later": {"timeout": 2},  # over a large prime, by then Sage is inside one long operation
+    "memory": {"memory": 0.05, "timeout": 1.5},  # some cases never grow
+}
 SPARE_SECONDS, MOST_BYTES = 1.5, 100e6
-QUICK = {("solve", "minrank-prime", "timeout"), ("mqsig attack", "MAYO-5", "memory")}
+QUICK = {("solve", "minrank-prime", "later"), ("mqsig attack", "MAYO-5", "memory")}
 """The quick suite has these, and each call's time limit over a small field."""
 
 
@@ -45,12 +51,12 @@ def public_calls():
 
 
 def limits_taken():
-    taken = {"system": {*LIMITS}, "reproduce": {"timeout"}}  # they pass their keywords on
+    taken = {"system": LIMITS, "reproduce": {"timeout"}}  # they pass their keywords on
     for name, function in public_calls():
         with suppress(ValueError):  # what is built into Python has no signature
-            taken.setdefault(name, LIMITS.keys() & inspect.signature(function).parameters)
+            taken.setdefault(name, LIMITS & {*inspect.signature(function).parameters})
     for name, parser in COMMANDS.items():
-        taken[f"mqsig {name}"] = LIMITS.keys() & {action.dest for action in parser._actions}
+        taken[f"mqsig {name}"] = LIMITS & {action.dest for action in parser._actions}
     return {name: sorted(limits) for name, limits in taken.items() if limits}
 
 
@@ -61,7 +67,7 @@ def test_every_call_that_takes_a_limit_has_its_cases():
 def cases():
     for name, limits in limits_taken().items():
         for given in CALLS[name][1] if name in CALLS else ():
-            for limit in limits:
+            for limit in limits + ["later"] * ("prime" in given):
                 quick = (name, given, limit) in QUICK or (given, limit) == ("small", "timeout")
                 yield pytest.param(name, given, limit, marks=[] if quick else pytest.mark.slow)
 
@@ -93,12 +99,26 @@ def started():
 def test_the_limit_holds(name, given, limit, started, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    (call, inputs), limits = CALLS[name], LIMITS[limit]
+    (call, inputs), limits = CALLS[name], SETTINGS[limit]
     work = partial(spent, call, inputs[given], limits)
     outcome, seconds, grown = processes.call(name, work, Budget(120, memory=3))
-    assert outcome in ("time-limit", "memory-limit")
-    assert seconds < limits["timeout"] + SPARE_SECONDS
+    # A fast machine may be done with the easiest cases before the timer's grace has passed.
+    spare = SPARE_SECONDS if outcome.endswith("-limit") else 2 * GRACE_SECONDS
+    assert outcome in ("time-limit", "memory-limit", "finished", "forged")
+    assert seconds < limits["timeout"] + spare
     assert "memory" not in limits or grown < MOST_BYTES
+
+
+def test_an_attacks_command_has_one_limit_for_reading_and_attacking(tmp_path, monkeypatch, capsys):
+    def read_slowly(arguments, budget, **options):
+        budget.started -= 99.9
+        return lone_public_key("uov:q=31,n=60,m=30").quadratic_map
+
+    monkeypatch.setattr("mqsig.cli.attack.read_input", read_slowly)
+    start = time.process_time()
+    assert main(["attack", "direct", str(tmp_path), "--anyway", "--timeout", "100"]) == 3
+    assert time.process_time() - start < 10
+    assert "time limit of 100 s" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("q", [PRIME, 3**12])

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from mqsig import sage
 from mqsig.algebra.bits.integer_bits import bits_of, from_bits
 from mqsig.runtime.checks import quoted
+from mqsig.runtime.limits import reserve
 
 Codes: TypeAlias = NDArray[Any]
 
@@ -99,6 +100,7 @@ class FiniteField:
 
     def digits(self, codes: Codes) -> Codes:
         """Return the coordinates over GF(p), along a new last axis."""
+        reserve(np.size(codes) * self.degree * (1 if self.p == 2 else 2 * self.dtype.itemsize))
         if self.p == 2:
             return bits_of(self.array(codes), self.degree)
         return (self.array(codes)[..., None] // self._powers % self.p).astype(code_dtype(self.p))

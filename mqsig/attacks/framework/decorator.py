@@ -11,7 +11,7 @@ from mqsig.attacks.framework.equivalent_key import EquivalentKey
 from mqsig.attacks.framework.prediction import predicted_log2_time
 from mqsig.attacks.framework.result import AttackResult, Work
 from mqsig.attacks.framework.run import Failed, Infeasible, Run, Stop
-from mqsig.attacks.framework.target import Preimage, read_subject
+from mqsig.attacks.framework.target import Preimage
 from mqsig.runtime.checks import choice, integer
 from mqsig.runtime.limits import Budget, LimitReached, explain_interrupt
 from mqsig.schemes.base import SigningError
@@ -58,15 +58,15 @@ class Attack:
         solver: Any = "auto",
         progress: Callable[[int], None] | None = None,
         posing: bool = False,
+        budget: Budget | None = None,
         **options: Any,
     ) -> AttackResult:
-        budget = Budget(timeout, memory)
+        budget = budget or Budget(timeout, memory)
         if not (self.takes_maps or isinstance(pk, PublicKey)):
             raise TypeError(f"the {self.name} attack takes a public key, not {type(pk).__name__}")
         for name in options:
             choice(f"option of the {self.name} attack", name, [*self.options, *_SHARED])
-        subject = read_subject(pk)
-        if message is not None and not isinstance(subject, PublicKey):
+        if message is not None and not isinstance(pk, PublicKey):
             raise ValueError("a bare map has no scheme to hash a message: give `oil=` or `target=`")
         if message is None and not (self.takes_maps or posing):
             raise TypeError(f"the {self.name} attack needs a message to forge a signature of")
@@ -74,7 +74,7 @@ class Attack:
         seed = secrets.randbits(32) if seed is None else integer("seed", seed)
         run = Run(
             self.name,
-            subject,
+            pk,
             message,
             seed=seed,
             budget=budget,
@@ -138,7 +138,7 @@ class Attack:
 ATTACKS: dict[str, Attack] = {}
 """Every attack, by its name on the command line."""
 
-_SHARED = dict(list(inspect.signature(Attack.run).parameters.items())[1:-2])
+_SHARED = dict(list(inspect.signature(Attack.run).parameters.items())[1:-3])
 
 
 def attack(

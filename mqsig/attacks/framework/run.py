@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from math import log2
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.stoppable import stoppable
 from mqsig.algebra.symmetric.randomness import choose_rng, random_codes
-from mqsig.attacks.framework.target import Subject, public_map
+from mqsig.attacks.framework.target import Subject, public_map, read_subject
 from mqsig.display.facts import counted
 from mqsig.params.record import Parameters
 from mqsig.runtime.limits import Budget, LimitReached
@@ -70,7 +71,7 @@ class Run:
     def __init__(
         self,
         name: str,
-        subject: Subject,
+        given: Any,
         message: bytes | None,
         *,
         seed: int,
@@ -79,7 +80,7 @@ class Run:
         anyway: bool,
         posing: bool = False,
     ) -> None:
-        self.name, self.subject, self._message = name, subject, message
+        self.name, self._given, self._message = name, given, message
         self.rng = choose_rng(f"{name} attack", seed)
         self.budget, self.solver, self.anyway = budget, solver, anyway
         self.posing = posing
@@ -93,6 +94,11 @@ class Run:
         """The estimator's cost, as log2 of gates."""
         self.figures: dict[str, Any] = {}
         """Numbers and words for the record. They must suit JSON."""
+
+    @cached_property
+    def subject(self) -> Subject:
+        """The key or the map. Sage's polynomials are read here, so that it is within the limits."""
+        return read_subject(self._given)
 
     @property
     def pk(self) -> PublicKey:
