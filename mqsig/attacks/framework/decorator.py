@@ -66,8 +66,6 @@ class Attack:
             raise TypeError(f"the {self.name} attack takes a public key, not {type(pk).__name__}")
         for name in options:
             choice(f"option of the {self.name} attack", name, [*self.options, *_SHARED])
-        if message is not None and not isinstance(pk, PublicKey):
-            raise ValueError("a bare map has no scheme to hash a message: give `oil=` or `target=`")
         if message is None and not (self.takes_maps or posing):
             raise TypeError(f"the {self.name} attack needs a message to forge a signature of")
         message = None if message is None else as_bytes("a message", message)
@@ -102,6 +100,8 @@ class Attack:
     def _checked(self, run: Run, options: dict[str, Any]) -> dict[str, Any]:
         if isinstance(run.subject, PublicKey):
             run.predicted = predicted_log2_time(self.name, run.pk.scheme.params)
+        elif run.forges:
+            raise ValueError("a bare map has no scheme to hash a message: give `oil=` or `target=`")
         found = self.body(run, **options)
         if isinstance(found, Preimage):
             if run.map(found.point) != found.value:
