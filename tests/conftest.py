@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, settings
 from mqsig._native.core import LEVELS
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.linear.backends import kernel_cpu
-from mqsig.params import catalogue
 from mqsig.solvers.auto import ENGINES
 
 settings.register_profile(
@@ -67,9 +66,3 @@ def reference_material(request):
     if (folder := request.config.getoption("--reference")) is None:
         pytest.skip("needs the authors' own files: give --reference=DIR")
     return folder
-
-
-@pytest.fixture
-def scratch_registry(monkeypatch):
-    """Forget whatever the test registers."""
-    monkeypatch.setattr(catalogue, "registered", dict(catalogue.registered))

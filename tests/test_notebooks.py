@@ -123,7 +123,6 @@ def test_the_attack_by_hand_on_oil_and_vinegar_is_right_or_says_why_not():
         oil_space(mqsig.UOV(q=16, n=16, m=8).keygen(seed=1)[0].quadratic_map)
 
 
-@pytest.mark.usefixtures("scratch_registry")
 def test_an_edit_of_your_own_scheme_reaches_its_check_and_its_names():
     def spoil(source):
         return source.replace("return T.solve_right(", "return T.solve_left(")

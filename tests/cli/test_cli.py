@@ -13,6 +13,7 @@ import pytest
 
 import mqsig
 from mqsig.cli import main
+from tests.helpers import quick_and_slow
 
 TOY = "uov:q=31,n=12,m=5"
 
@@ -44,7 +45,7 @@ def test_list(run):
     assert all(name in text and row["status"] in text for name, row in sets.items())
 
 
-@pytest.mark.parametrize("name", ["uov-V", "bac-uov-3-104-14-7-16"])
+@pytest.mark.parametrize("name", quick_and_slow(["uov-Ip", "uov-V", "bac-uov-3-104-14-7-16"]))
 def test_the_largest_sets_sign_and_verify(run, name, cpu):
     made = run(f"keygen {name} --out big.key")
     assert mqsig.scheme(name).entry.status in made.err

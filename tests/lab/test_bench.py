@@ -70,7 +70,7 @@ class Sum(Scheme):
 
 
 @pytest.fixture
-def bench(tmp_path, scratch_registry, capsys):
+def bench(tmp_path, capsys):
     if not shutil.which("cc"):
         pytest.skip("no C compiler")
     mqsig.register(Sum)

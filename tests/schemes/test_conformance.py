@@ -105,9 +105,7 @@ class Triangular(HashAndSign):
 SETS = [Entry(name="Tri-5", params=TriangularParameters(n=5), status="broken: it has no secret")]
 
 
-def test_a_registered_scheme_gets_checks_commands_and_the_attack(
-    scratch_registry, tmp_path, monkeypatch
-):
+def test_a_registered_scheme_gets_checks_commands_and_the_attack(tmp_path, monkeypatch):
     for _ in range(2):  # as when a notebook's cell runs again
         mqsig.register(Triangular, SETS)
     check_scheme("tri-5")
@@ -133,7 +131,7 @@ def test_an_installed_package_adds_its_scheme_to_the_command(tmp_path):
     assert "Scheme: Tri-5" in (tmp_path / "k.pk").read_text()
 
 
-def test_registration_cannot_displace_what_is_built_in(scratch_registry):
+def test_registration_cannot_displace_what_is_built_in():
     with pytest.raises(ValueError, match="built in"):
         mqsig.register(mqsig.UOV)
     with pytest.raises(ValueError, match="is taken"):

@@ -12,8 +12,6 @@ from mqsig.algebra.symmetric.randomness import choose_rng
 from mqsig.schemes import TrapdoorParameters, TrapdoorScheme
 from mqsig.testing import check_scheme
 
-pytestmark = pytest.mark.usefixtures("scratch_registry")
-
 
 @dataclass(frozen=True, kw_only=True)
 class OilParameters(TrapdoorParameters):

@@ -27,6 +27,9 @@ def test_toy_sets(name, backend):
     assert digests(mqsig.scheme(name, backend)) == PINNED["toy"][name]
 
 
-@pytest.mark.parametrize("name", PINNED["named"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(x, marks=[pytest.mark.slow] * x.startswith("Dual")) for x in PINNED["named"]],
+)
 def test_named_sets(name):
     assert digests(mqsig.scheme(name, "native")) == PINNED["named"][name]
