@@ -10,6 +10,7 @@ from mqsig.display.report import FORMS, Report
 from mqsig.estimators import models
 from mqsig.estimators.comparing import compare
 from mqsig.estimators.optimiser import Value
+from mqsig.params.record import Entry
 from mqsig.runtime.checks import quoted
 from mqsig.runtime.files import check_writable, write_files
 from mqsig.runtime.limits import Budget
@@ -28,6 +29,11 @@ def add_commands(commands: Commands) -> None:
         metavar="ATTACK.KEY=VALUE",
         help="fix a parameter of an attack; may be repeated",
     )
+    view = parser.add_mutually_exclusive_group().add_argument
+    view("--explain", metavar="ATTACK", help="show how this attack's cost is computed")
+    view("--summary", action="store_true", help="a line for each set, by kind of attack")
+    labels = "a set's name in the table; give one for each set, in their order"
+    parser.add_argument("--label", action="append", metavar="TEXT", help=labels)
     add_shared_options(parser)
 
 
@@ -106,9 +112,28 @@ def run(arguments: Arguments) -> int:
     """Give the cost of every known attack on one parameter set, or on several side by side."""
     read = {text: read_set(text) for text in arguments.sets}
     put = output(arguments, [Path(text) for text, (_, kind) in read.items() if kind])
-    sets, pin = [entry for entry, _ in read.values()], _pins(arguments.pin)
-    with Budget(arguments.timeout).enforced():
-        table = compare(sets, cost_models(arguments), attacks=arguments.attack, pin=pin)
+    sets, chosen = (
+        _labelled(arguments, [read[x][0] for x in arguments.sets]),
+        cost_models(arguments),
+    )
     # The output's shape follows from the command line alone, so that scripts can rely on it.
-    put(table[0] if len(arguments.sets) == len(arguments.model or [""]) == 1 else table)
+    single, name = len(arguments.sets) == len(arguments.model or [""]) == 1, arguments.explain
+    if name is not None and not single:
+        raise ValueError("--explain takes one set and one model")
+    options: dict[str, Any] = {"pin": _pins(arguments.pin)}
+    options["attacks"] = arguments.attack if name is None else [name]
+    with Budget(arguments.timeout).enforced():
+        if arguments.summary:
+            put(compare(sets, chosen, summary=True, **options))
+        else:
+            table = compare(sets, chosen, summary=False, **options)
+            put(table[0][name].explain() if name is not None else table[0] if single else table)
     return YES
+
+
+def _labelled(arguments: Arguments, sets: list[Entry]) -> object:
+    if (labels := arguments.label) is None:
+        return sets
+    if not len(sets) == len(labels) == len(set(labels)):
+        raise ValueError(f"give a different --label for each of the {len(sets)} sets")
+    return dict(zip(labels, sets, strict=True))

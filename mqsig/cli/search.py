@@ -23,7 +23,9 @@ def add_commands(commands: Commands) -> None:
     level = parser.add_mutually_exclusive_group().add_argument
     level("--bits", type=float, metavar="B", help="the log2 cost that every attack must reach")
     level("--level", type=int, choices=LEVELS, help="NIST's: 143, 207 or 272 bits")
-    add("--margin", type=float, default=0, metavar="BITS", help="ask for so many bits more")
+    add(
+        "--margin", type=float, default=0, metavar="BITS", help="so many more for algebraic attacks"
+    )
     add("--minimise", "--minimize", choices=OBJECTIVES, default="public-key")
     add("--max-public-key", type=int, metavar="BYTES")
     add("--max-signature", type=int, metavar="BYTES")
@@ -38,7 +40,7 @@ def add_commands(commands: Commands) -> None:
 def run(arguments: Arguments) -> int:
     """Find the smallest parameters of a family that reach a level."""
     put, budget = output(arguments), Budget(arguments.timeout)
-    with progress("trying parameters", None) as show:
+    with progress("trying parameters", None) as show, budget.enforced():
 
         def tick(done: int) -> None:
             budget.check()
@@ -76,8 +78,10 @@ def _compute(arguments: Arguments, tick: Callable[[int], None]) -> SearchResult 
         swept_values(read_space(arguments.family, {})[0], model, key, values)
     result = search(
         arguments.family,
-        bits,
+        arguments.bits,
         model,
+        level=arguments.level,
+        margin=arguments.margin,
         minimise=arguments.minimise,
         max_public_key=arguments.max_public_key,
         max_signature=arguments.max_signature,

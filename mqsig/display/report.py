@@ -4,19 +4,17 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
 from mqsig.display.plots.figure import Figure, picture
-from mqsig.display.tables import Table, html_paragraphs, latex_text, markdown_text, typeset_latex
+from mqsig.display.tables import Table, html_paragraphs, markdown_text
+from mqsig.display.typesetting import floats
 from mqsig.runtime.files import PathLike, check_folder, write_files
 
 FORMS = {".txt": "text", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 SUFFIXES = (".csv", ".md", ".tex", ".png")
 """The files of every saved report."""
-PAGE_LINES = 60
-"""The lines of source, rules included, whose tabulars fit a page."""
 
 
 def report_paths(folder: PathLike, name: str = "summary") -> list[Path]:
@@ -149,7 +147,7 @@ class PaperReport(Report):
 
     @abstractmethod
     def _paper_tables(self) -> list[Table]:
-        """Return tables that each fit the width of a page, with units in their headings."""
+        """Return tables with units in their headings. They are wrapped or split to fit a page."""
 
     @abstractmethod
     def _caption(self) -> list[str]:
@@ -162,16 +160,4 @@ class PaperReport(Report):
     def latex(self) -> str:
         """Return a table with a caption, and more if it is long. It needs no package."""
         sentences = " ".join(x.removesuffix(".") + "." for x in self._caption())
-        pages: list[list[str]] = [[]]
-        for tabular in (table.latex(typeset=True) for table in self._paper_tables()):
-            if pages[-1] and "".join([*pages[-1], tabular]).count("\n") > PAGE_LINES:
-                pages.append([])
-            pages[-1].append(tabular)
-        captions = chain([typeset_latex(latex_text(sentences))], repeat("Continued."))
-        return self._comments() + "".join(map(_float, captions, pages))
-
-
-def _float(caption: str, tabulars: list[str]) -> str:
-    style = r"\medskip\centering\scriptsize\setlength{\tabcolsep}{3pt}"
-    body = "\\par\\medskip\n".join(tabulars)
-    return f"\\begin{{table}}\n\\caption{{{caption}}}\n{style}\n{body}\\end{{table}}\n"
+        return self._comments() + floats(sentences, self._paper_tables())

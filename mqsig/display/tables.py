@@ -27,15 +27,19 @@ class Partial:
 
 @dataclass(frozen=True)
 class Marked:
-    """A number that stands out: in bold, or with a star where there is no bold."""
+    """A number with a sign after it, or in bold. Where there is no bold, it gets a star."""
 
     value: float
+    bold: bool = True
+    sign: str = ""
 
 
 Mean: TypeAlias = float | AtLeast | Partial | None
 Cell: TypeAlias = str | int | Mean | Marked
 
+BREAK = "\N{ZERO WIDTH SPACE}"
 _LATEX = {
+    BREAK: r"\allowbreak{}",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -59,11 +63,11 @@ class Table:
     """The places to which a float is shown. CSV has them all."""
 
     def text(self) -> str:
-        lines = self._lines()
+        lines = self.lines()
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         layout = "  ".join(
             f"{{:{'>' if numeric else '<'}{width}}}"
-            for numeric, width in zip(self._numeric(), widths, strict=True)
+            for numeric, width in zip(self.numeric(), widths, strict=True)
         )
         return "".join(layout.format(*line).rstrip() + "\n" for line in lines)
 
@@ -82,21 +86,23 @@ class Table:
         return output.getvalue()
 
     def markdown(self) -> str:
-        head, *body = self._lines(markdown_text, r"\*{}")
-        rule = ["--:" if numeric else "---" for numeric in self._numeric()]
+        head, *body = self.lines(markdown_text, r"\*{}")
+        rule = ["--:" if numeric else "---" for numeric in self.numeric()]
         return "".join(f"| {' | '.join(line)} |\n" for line in [head, rule, *body])
 
-    def latex(self, *, typeset: bool = False) -> str:
-        """Return a tabular. To `typeset` is to set symbols as mathematics, and units below."""
-        head, *body = self._lines(latex_text, r"\textbf{{{}}}")
-        heads = _typeset_headings(head) if typeset else [head]
+    def latex(self) -> str:
+        head, *body = self.lines(latex_text, r"\textbf{{{}}}")
+        return self.tabular([head], body)
+
+    def tabular(self, heads: list[list[str]], body: list[list[str]]) -> str:
+        """Return these lines of LaTeX in this table's columns."""
         top, rows = ([" & ".join(line) + r" \\" for line in lines] for lines in (heads, body))
-        alignment = "".join("r" if numeric else "l" for numeric in self._numeric())
+        alignment = "".join("r" if numeric else "l" for numeric in self.numeric())
         begin, end = rf"\begin{{tabular}}{{{alignment}}}", r"\end{tabular}"
         return "\n".join([begin, r"\hline", *top, r"\hline", *rows, r"\hline", end, ""])
 
     def html(self, *, head: bool = True) -> str:
-        sides = ["right" if numeric else "left" for numeric in self._numeric()]
+        sides = ["right" if numeric else "left" for numeric in self.numeric()]
 
         def row(tag: str, line: list[str]) -> str:
             cells = (
@@ -105,7 +111,7 @@ class Table:
             )
             return f"<tr>{''.join(cells)}</tr>\n"
 
-        names, *body = self._lines(_html_text, "<b>{}</b>")
+        names, *body = self.lines(_html_text, "<b>{}</b>")
         top = f"<thead>{row('th', names)}</thead>\n" if head else ""
         rows = "".join(row("td", line) for line in body)
         return f"<table>\n{top}<tbody>\n{rows}</tbody>\n</table>\n"
@@ -113,16 +119,19 @@ class Table:
     def _repr_html_(self) -> str:
         return self.html()
 
-    def _lines(self, escape: Callable[[str], str] = str, marked: str = "*{}") -> list[list[str]]:
+    def lines(self, escape: Callable[[str], str] = str, bold: str = "*{}") -> list[list[str]]:
+        """Return the headings and then each row, as text."""
+
         def shown(cell: Cell) -> str:
             if isinstance(cell, Marked):
-                return marked.format(shown(cell.value))
+                return (bold if cell.bold else "{}").format(shown(cell.value)) + escape(cell.sign)
             return escape(_shown(cell, self.decimals))
 
         cells = [self.columns, *([row[name] for name in self.columns] for row in self.rows)]
         return [[shown(cell) for cell in line] for line in cells]
 
-    def _numeric(self) -> list[bool]:
+    def numeric(self) -> list[bool]:
+        """Return for each column whether it holds no text."""
         return [not any(isinstance(row[name], str) for row in self.rows) for name in self.columns]
 
 
@@ -134,27 +143,6 @@ def latex_text(text: str) -> str:
     """Return text that LaTeX prints as it is."""
     escapes = str.maketrans(_LATEX)
     return r"$\geq$".join(part.translate(escapes) for part in " ".join(text.split()).split(">="))
-
-
-def typeset_latex(escaped: str) -> str:
-    r"""Set the powers, logarithms and Greek letters in the result of `latex_text` as mathematics.
-
-    >>> print(typeset_latex(latex_text("log2 gates, at 2r^2+r; 2^80 bits")))
-    $\log_2$ gates, at $2r^{2}+r$; $2^{80}$ bits
-    """
-    power = r"\b(2|2?r)\\textasciicircum\{\}([0-9]+(?:\.[0-9]+)?)(\+r)?"
-    escaped = re.sub(r"\blog2(?= )", r"$\\log_2$", re.sub(power, r"$\1^{\2}\3$", escaped))
-    return re.sub(r"\b(ell|omega|alpha|delta|sigma|tau|theta)(?=$|[ =])", r"$\\\1$", escaped)
-
-
-def _typeset_headings(headings: list[str]) -> list[list[str]]:
-    """Return a line of names, and one of the units that followed them in brackets."""
-    columns = []
-    for heading in headings:
-        name, unit = re.findall(r"^(.*?)(?: (\(.*\)))?$", heading)[0]
-        name = f"${name}$" if re.fullmatch("[A-Za-z]", name) else name
-        columns.append([typeset_latex(name), typeset_latex(unit)])
-    return [list(line) for line in zip(*columns, strict=True) if any(line)]
 
 
 def html_paragraphs(lines: Iterable[str]) -> str:

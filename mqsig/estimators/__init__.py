@@ -4,6 +4,7 @@
 """
 
 from mqsig.estimators.comparing import Comparison, compare
+from mqsig.estimators.costing import AttackCost
 from mqsig.estimators.degrees import (
     asymptotic_degree,
     ding_yang_bound,
@@ -11,10 +12,12 @@ from mqsig.estimators.degrees import (
     semi_regular_degree,
     witness_degree,
 )
+from mqsig.estimators.explaining import Explanation
 from mqsig.estimators.models import CostModel
-from mqsig.estimators.results import AttackCost, Estimate
+from mqsig.estimators.results import Estimate
 from mqsig.estimators.search.fronts import Candidate, SearchResult
 from mqsig.estimators.search.sweeps import Sweep, sweep
+from mqsig.estimators.submission import Summary
 from mqsig.params.record import Uncosted
 
 __all__ = [
@@ -23,7 +26,9 @@ __all__ = [
     "Comparison",
     "CostModel",
     "Estimate",
+    "Explanation",
     "SearchResult",
+    "Summary",
     "Sweep",
     "Uncosted",
     "asymptotic_degree",

@@ -2,30 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Any, Literal, TypeAlias, Unpack, overload
 
-from mqsig.display.plots.costs import Bars, bar_plot
-from mqsig.display.plots.curves import literal
 from mqsig.display.plots.figure import Figure
 from mqsig.display.report import PaperReport
-from mqsig.display.tables import Cell, Marked, Table
-from mqsig.estimators.estimating import estimate, read_pins, select
-from mqsig.estimators.models import Changes, CostModel, choose_model, real
-from mqsig.estimators.optimiser import Value
+from mqsig.display.tables import Cell, Table
+from mqsig.estimators.estimating import Options, Pins, estimate, labelled, read_pins, select
+from mqsig.estimators.models import Changes, CostModel, choose_model
 from mqsig.estimators.results import (
     FORMAT_VERSION,
     Estimate,
     marks_explained,
     model_line,
     not_costed,
+    parameter_columns,
     set_columns,
+    time_cell,
 )
 from mqsig.estimators.rows import attacks_on
-from mqsig.estimators.summaries import filled
+from mqsig.estimators.submission import Summary
+from mqsig.estimators.summaries import cheapest_plot, filled, left_out, set_label
 from mqsig.params.problems import resolve
+from mqsig.params.record import Entry
+from mqsig.runtime.checks import quoted
+from mqsig.runtime.limits import Budget
 
-PAGE_WIDTH = 88
-"""The characters of a table that fit a page."""
+Models: TypeAlias = str | CostModel | Iterable[str | CostModel]
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,7 +47,8 @@ class Comparison(PaperReport):
         if isinstance(key, int):
             return self.estimates[key]
         target, *models = key if isinstance(key, tuple) else [key]
-        entry = resolve(target)
+        named = [each.entry for each in self.estimates if each.entry.name == target]
+        entry = named[0] if named else resolve(target)
         for each in self.estimates:
             names = each.model, each.model.name, each.model.preset
             if each.entry == entry and all(model in names for model in models):
@@ -59,35 +62,25 @@ class Comparison(PaperReport):
 
     def plot(self, bits: float | None = None) -> Figure:
         """Return a figure of each set's best attack, with a line at `bits`."""
-        level = None if bits is None else real("bits", bits, 0)
-        panels: dict[str, dict[str, dict[str, float]]] = {}
-        for each in self.estimates:
-            if each.best:
-                bars = panels.setdefault(each.model.unit, {}).setdefault(each.model.name, {})
-                bars[literal(each.entry.name)] = each.best.log2_time or 0
-        if not panels:
-            raise ValueError("no attack applies, so there is nothing to show")
-        drawn = [Bars(f"log2 {unit}", series, level=level) for unit, series in panels.items()]
-        return bar_plot(drawn, title="The cheapest attack on each set")
+        return cheapest_plot(self.estimates, bits)
 
     def as_dict(self) -> dict[str, Any]:
         """Return what `json` writes."""
         return {"format_version": FORMAT_VERSION, "estimates": [x.as_dict() for x in self]}
 
     def _label(self, each: Estimate) -> str:
-        return each.entry.name + f" ({each.model.name})" * (len(self.models) > 1)
+        return set_label(each, self.estimates)
 
     def _times(self, *, paper: bool = False) -> dict[str, list[Cell]]:
         """Return each attack's time in each estimate, the nearest to the cheapest first."""
         times: dict[str, list[Cell]] = {}
         gaps: dict[str, float] = {}
         for i, each in enumerate(self):
-            best = each.best
+            best = each.best_of_all if paper else each.best
             for row in each:
                 if best and (time := row.log2_time) is not None:
-                    name = row.label(paper=paper)
-                    cells = times.setdefault(name, [None] * len(self))
-                    cells[i] = Marked(time) if row is best else time
+                    name = row.name
+                    times.setdefault(name, [None] * len(self))[i] = time_cell(row, row == best)
                     gaps[name] = min(time - (best.log2_time or 0), gaps.get(name, time))
         return {name: times[name] for name in sorted(gaps, key=gaps.__getitem__)}
 
@@ -114,26 +107,27 @@ class Comparison(PaperReport):
         return Table(columns, rows, decimals=1)
 
     def _paper_tables(self) -> list[Table]:
-        sets = dict.fromkeys(each.entry for each in self)
-        keys = dict.fromkeys(key for entry in sets for key in entry.params.arguments())
-        tables = [filled([{"set": entry.name} | keys | set_columns(entry) for entry in sets])]
+        first = {each.entry: each for each in self if each.model == self.models[0]}.values()
+        keys = dict.fromkeys(key for each in first for key in parameter_columns(each.entry))
+        names = [set_label(each, list(first), paper=True) for each in first]
+        sets = [{"set": x} | keys | set_columns(y.entry) for x, y in zip(names, first, strict=True)]
         units = {model.short_unit for model in self.models}
         unit = f"(log2 {units.pop() if len(units) == 1 else 'cost'})"
-        labels: list[Cell] = [*map(self._label, self)]
-        room, groups = 0, []
-        for name, times in self._times(paper=True).items():
-            width = 2 + max(len(name), len(unit))
-            if width > room:
-                room = PAGE_WIDTH - max(len(self._label(each)) for each in self)
-                groups.append({"set": labels})
-            room, groups[-1][f"{name} {unit}"] = room - width, times
-        for group in groups:
-            tables.append(filled([{x: group[x][i] for x in group} for i in range(len(self))]))
-        return tables
+        columns: dict[str, list[Cell]] = {
+            "set": [set_label(each, self.estimates, paper=True) for each in self],
+            f"of all {unit}": [
+                None if x.complete else time_cell(x.best_of_all, True) for x in self
+            ],
+        }
+        columns |= {f"{name} {unit}": times for name, times in self._times(paper=True).items()}
+        return [
+            filled(sets),
+            filled([{x: columns[x][i] for x in columns} for i in range(len(self))]),
+        ]
 
     def _caption(self) -> list[str]:
         lead = "Parameters, sizes and the cost of each attack, with the cheapest in bold"
-        return [lead, *self._above(), *self._notes(paper=True)]
+        return [lead, *left_out(self.estimates, "of all"), *self._above(), *self._notes(paper=True)]
 
     def _above(self) -> list[str]:
         return [model_line(model) for model in self.models]
@@ -146,7 +140,9 @@ class Comparison(PaperReport):
             own = (x for each in self if each.entry == entry for x in each.uncosted)
             others = [x for x in dict.fromkeys(own) if x not in everywhere]
             lines += not_costed(others, f" on {entry.name}")
-        return lines + marks_explained((row for each in self for row in each), paper=paper)
+        shown = [row for each in self for row in each]
+        shown += [each.best_of_all for each in self if paper and each.best_of_all]
+        return lines + marks_explained(shown, paper=True)
 
     def _below(self) -> list[str]:
         warnings = (f"Warning, {self._label(x)}: {text}." for x in self for text in x.warnings)
@@ -160,33 +156,61 @@ def _several(what: str, given: Any) -> list[Any]:
     return items
 
 
+@overload
 def compare(
+    sets: object, models: Models = ..., *, summary: Literal[True], **_: Unpack[Options]
+) -> Summary: ...
+@overload
+def compare(
+    sets: object, models: Models = ..., *, summary: Literal[False] = ..., **_: Unpack[Options]
+) -> Comparison: ...
+def compare(  # type: ignore[misc]
     sets: object,
-    models: str | CostModel | Iterable[str | CostModel] = "nist",
+    models: Models = "nist",
     *,
     attacks: Iterable[str] | None = None,
-    pin: Mapping[str, Mapping[str, Value]] | None = None,
+    pin: Pins | None = None,
+    summary: bool = False,
+    timeout: float | None = None,
     **changes: Unpack[Changes],
-) -> Comparison:
+) -> Comparison | Summary:
     """Estimate each of the sets in each of the models, and return them as one table.
 
-    A set is whatever `estimate` takes, and a search's result stands for its sets. The keywords
-    are `estimate`'s. `attacks` and `pin` apply to those sets that have the attack.
+    Args:
+        sets: a list of what `estimate` takes, a search's result, or a dict from your own labels
+            to sets.
+        models: one cost model or a list of them.
+        attacks: the names of the only attacks to compute, on those sets that have them.
+        pin: fixes parameters of attacks, as in `{"fxl": {"k": 3}}`.
+        summary: return a line for each set, with the cheapest attack of each kind.
+        timeout: the seconds after which `LimitReached` is raised.
+        changes: fields of every model to change, such as `omega=2`.
 
     >>> table = compare(["uov-Ip", "uov-Is"], ["nist", "peer"], attacks=["fxl", "wedge"])
     >>> print(table["uov-Ip", "peer"].best)
     wedge at 2^139.6 (key recovery)
     """
-    entries = {entry.name: entry for entry in map(resolve, _several("set", sets))}
+    entries = _entries(sets)
     chosen = dict.fromkeys(choose_model(x, changes) for x in _several("cost model", models))
-    known = {name: attacks_on(entry.params) for name, entry in entries.items()}
+    known = {(x, y): attacks_on(x.params, y.quantum) for x in entries for y in chosen}
     wanted = [x.name for x in select([x for rows in known.values() for x in rows], attacks)]
-    pins = read_pins(pin, wanted)
-    estimates = []
-    for name, entry in entries.items():
-        names = [attack.name for attack in known[name] if attack.name in wanted]
-        if not names:
-            raise ValueError(f"{name} has none of the attacks {', '.join(wanted)}")
-        own = {attack: values for attack, values in pins.items() if attack in names and values}
-        estimates += [estimate(entry, model, attacks=names, pin=own) for model in chosen]
-    return Comparison(tuple(estimates))
+    pins, estimates = read_pins(pin, wanted), []
+    with Budget(timeout).enforced():
+        for (entry, model), rows in known.items():
+            if not (names := [attack.name for attack in rows if attack.name in wanted]):
+                raise ValueError(f"{entry.name} has none of the attacks {', '.join(wanted)}")
+            own = {name: values for name, values in pins.items() if name in names and values}
+            estimates.append(estimate(entry, model, attacks=names, pin=own))
+        return Summary.of(estimates) if summary else Comparison(tuple(estimates))
+
+
+def _entries(sets: object) -> list[Entry]:
+    given = [
+        labelled(resolve(sets[x]), x) if isinstance(sets, Mapping) else resolve(x)
+        for x in _several("set", sets)
+    ]
+    entries: dict[str, Entry] = {}
+    for entry in given:
+        if entries.setdefault(entry.name, entry).params != entry.params:
+            raise ValueError(f"two sets have the name {quoted(entry.name)}")
+    return list(entries.values())

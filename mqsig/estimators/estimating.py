@@ -2,49 +2,102 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, Literal, TypeAlias, Unpack, overload
 
-from mqsig.estimators.formula import UNCONFIRMED, CostFormula
-from mqsig.estimators.generic.mq import follows_a_paper
+from mqsig.estimators.costing import cheapest, cost_of
+from mqsig.estimators.formula import CostFormula
 from mqsig.estimators.models import Changes, CostModel, choose_model, real
-from mqsig.estimators.optimiser import NotApplicable, Optimiser, Value
-from mqsig.estimators.results import AttackCost, Estimate, cheapest
+from mqsig.estimators.optimiser import Value
+from mqsig.estimators.results import Estimate
 from mqsig.estimators.rows import attacks_on
+from mqsig.estimators.submission import Summary
 from mqsig.params.problems import resolve
-from mqsig.runtime.checks import choice, quoted, unknown
+from mqsig.params.record import Entry
+from mqsig.runtime.checks import choice, quoted
+from mqsig.runtime.limits import Budget
+
+MAX_LABEL = 200
+Pins: TypeAlias = Mapping[str, Mapping[str, Value]]
 
 
+class Options(Changes, total=False):
+    attacks: Iterable[str] | None
+    pin: Pins | None
+    label: str | None
+    timeout: float | None
+
+
+@overload
+def estimate(
+    target: object, model: str | CostModel = ..., *, summary: Literal[True], **_: Unpack[Options]
+) -> Summary: ...
+@overload
+def estimate(
+    target: object,
+    model: str | CostModel = ...,
+    *,
+    summary: Literal[False] = ...,
+    **_: Unpack[Options],
+) -> Estimate: ...
 def estimate(
     target: object,
     model: str | CostModel = "nist",
     *,
     attacks: Iterable[str] | None = None,
-    pin: Mapping[str, Mapping[str, Value]] | None = None,
+    pin: Pins | None = None,
+    summary: bool = False,
+    label: str | None = None,
+    timeout: float | None = None,
     **changes: Unpack[Changes],
-) -> Estimate:
+) -> Estimate | Summary:
     """Return the time, memory and best parameters of every attack that has a formula here.
 
-    `target` is a set's name, a scheme, a parameter record, "mq:q=,n=,m=" or
-    "minrank:q=,rows=,cols=,k=,r=". `model` is "nist", "peer", "bac-uov-paper", "mqdss-paper" or
-    a `CostModel`, and further keywords change its fields. `attacks` names the only rows to
-    compute, and `pin={"fxl": {"k": 3}}` fixes a parameter.
+    Args:
+        target: a set's name, a scheme, a key, a parameter record, or a problem such as
+            "mq:q=31,n=20,m=30" or "minrank:q=16,rows=15,cols=15,k=78,r=6".
+        model: "nist", "peer", "bac-uov-paper", "mqdss-paper" or a `CostModel`.
+        attacks: the names of the only attacks to compute.
+        pin: fixes parameters of attacks, as in `{"fxl": {"k": 3}}`.
+        summary: return one line, with the cheapest attack of each kind.
+        label: the name that the set has in tables.
+        timeout: the seconds after which `LimitReached` is raised.
+        changes: fields of the model to change, such as `omega=2` or `max_memory=80`.
 
     >>> print(estimate("uov-Ip").best)
     truncated-intersection at 2^128.4 (key recovery)
     >>> print(estimate("uov-Ip", attacks=["kipnis-shamir"], gates="1").best)
     kipnis-shamir at 2^211.1 (key recovery)
     """
-    entry, chosen = resolve(target), choose_model(model, changes)
-    known = attacks_on(entry.params)
+    entry, chosen = labelled(resolve(target), label), choose_model(model, changes)
+    with Budget(timeout).enforced():
+        result = _estimate(entry, chosen, attacks, pin)
+        return Summary.of([result]) if summary else result
+
+
+def labelled(entry: Entry, label: object) -> Entry:
+    """Return the set under a user's name for it, if there is one."""
+    if label is None:
+        return entry
+    if not isinstance(label, str):
+        raise TypeError(f"a label must be text, not {quoted(label)}")
+    if not 0 < len(label.strip()) <= MAX_LABEL or not label.isprintable():
+        raise ValueError(f"a label has 1 to {MAX_LABEL} printable characters: {quoted(label)}")
+    return replace(entry, name=label.strip())
+
+
+def _estimate(
+    entry: Entry, model: CostModel, attacks: Iterable[str] | None, pin: Pins | None
+) -> Estimate:
+    known = attacks_on(entry.params, model.quantum)
     wanted = select(known, attacks)
     pins = read_pins(pin, [attack.name for attack in wanted])
-    rows = tuple(cost_of(attack, chosen, pins.get(attack.name, {})) for attack in wanted)
-    result = Estimate(entry, chosen, rows, len(wanted) == len(known) and not pins)
-    if chosen.max_memory is None:
+    rows = tuple(cost_of(attack, model, pins.get(attack.name, {})) for attack in wanted)
+    result = Estimate(entry, model, rows, len(wanted) == len(known) and not pins)
+    if model.max_memory is None:
         return result
-    free = replace(chosen, max_memory=None)
+    free = replace(model, max_memory=None)
     beyond = cheapest(cost_of(x, free, pins.get(x.name, {}), checked=True) for x in wanted)
-    if beyond and (beyond.log2_memory or 0) > chosen.max_memory:
+    if beyond and (beyond.log2_memory or 0) > model.max_memory:
         return replace(result, beyond_bound=beyond)
     return result
 
@@ -76,38 +129,3 @@ def _pinned(name: str, value: Any) -> Value:
         return value
     number = real(name, value, 0)
     return int(number) if number.is_integer() else round(number, 2)
-
-
-def _check_pins(free: AttackCost, pins: Mapping[str, Value]) -> None:
-    for name, value in pins.items():
-        if name not in free.parameters:
-            hint = "" if free.parameters else "it has none"
-            raise unknown(f"parameter of {free.name}", name, free.parameters, hint)
-        if isinstance(value, str) != isinstance(free.parameters[name], str):
-            kind = "a number" if isinstance(value, str) else "a word"
-            raise ValueError(f"{free.name}.{name} must be {kind}, not {quoted(value)}")
-
-
-def cost_of(
-    attack: CostFormula, model: CostModel, pins: Mapping[str, Value], *, checked: bool = False
-) -> AttackCost:
-    """Return one attack's row."""
-    if pins and not checked and not (free := cost_of(attack, model, {})).reason:
-        _check_pins(free, pins)
-    best = Optimiser(model, pins)
-    name, goal, source = attack.name, attack.goal, attack.source
-    try:
-        attack.formula(best, *attack.arguments or ())
-        cost = best.result()
-    except NotApplicable as reason:
-        return AttackCost(name=name, goal=goal, source=source, reason=str(reason))
-    conventional = model.quantum and not follows_a_paper(model)
-    return AttackCost(
-        name=name,
-        goal=goal,
-        source=source,
-        log2_time=best.time,
-        log2_memory=cost.memory,
-        parameters=dict(cost.parameters),
-        mark=attack.mark or (UNCONFIRMED if conventional else ""),
-    )

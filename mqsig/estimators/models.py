@@ -2,9 +2,11 @@
 
 import dataclasses
 from dataclasses import dataclass
+from functools import lru_cache
 from math import inf, log2
 from typing import Any, TypedDict
 
+from mqsig.estimators.working import ONE, Formula, Work
 from mqsig.params.sizes import element_bits
 from mqsig.runtime.checks import choice, quoted, unknown
 
@@ -37,6 +39,14 @@ def real(name: str, value: Any, least: float, most: float = inf) -> float:
     return float(value)
 
 
+def exponent(name: str, value: Any) -> float:
+    """Return an option that is a log2, and say so if it looks like the number itself."""
+    if hasattr(value, "__float__") and 1e9 < value < inf:
+        hint = f"for {quoted(value)}, give {log2(value):.4g}"
+        raise ValueError(f"`{name}=` is a log2, and not the number itself: {hint}")
+    return real(name, value, 0)
+
+
 @dataclass(frozen=True, kw_only=True)
 class CostModel:
     """The conventions of an estimate. The defaults are the preset "nist".
@@ -64,7 +74,7 @@ class CostModel:
         object.__setattr__(self, "omega", real("omega", self.omega, 2, 3))
         for name in "max_memory", "max_depth":
             if getattr(self, name) is not None:
-                object.__setattr__(self, name, real(name, getattr(self, name), 0))
+                object.__setattr__(self, name, exponent(name, getattr(self, name)))
         gates = choice("cost of a product", "".join(str(self.gates).split()), GATES)
         object.__setattr__(self, "gates", gates)
         choice("memory access cost", self.memory_access, MEMORY_ACCESS)
@@ -138,20 +148,39 @@ def choose_model(model: str | CostModel, changes: Changes) -> CostModel:
     return dataclasses.replace(model, **changes)
 
 
-def product(model: CostModel, q: int) -> float:
-    """Return the log2 cost of one product in GF(q)."""
+_PRODUCT = Formula(
+    {"gates per product": "G"}, G="the gates of a product in the field, by the model"
+)
+_ADDITION = Formula({"gates per sum": "log2(q)"})
+_HASH = Formula({"gates per hash": "2^H"}, H="the log2 of the gates of one call of a hash function")
+_ACCESS = {
+    kind: Formula({"memory access": text}, mu="the log2 of the bits of memory")
+    for kind, text in (("log", "max(mu, 1)"), ("sqrt", "2^(mu / 2)"), ("cbrt", "2^(mu / 3)"))
+}
+_TOO_DEEP = Formula(
+    {"loss from splitting Grover's search among machines": "2^(gamma - Delta)"},
+    gamma="the log2 of the gates of the search on one machine",
+    Delta="the log2 of the deepest circuit",
+)
+
+
+@lru_cache(maxsize=2**10)
+def product(model: CostModel, q: int) -> Work:
+    """Return the cost of one product in GF(q)."""
     r = log2(q)
-    return log2({"2r^2+r": 2 * r * r + r, "r^2": r * r, "1": 1}[model.gates])
+    return (
+        ONE if model.gates == "1" else _PRODUCT(G=r * r if model.gates == "r^2" else 2 * r * r + r)
+    )
 
 
-def addition(model: CostModel, q: int) -> float:
-    """Return the log2 cost of one sum in GF(q)."""
-    return 0 if model.gates == "1" else log2(log2(q))
+def addition(model: CostModel, q: int) -> Work:
+    """Return the cost of one sum in GF(q)."""
+    return ONE if model.gates == "1" else _ADDITION(q=q)
 
 
-def hash_call(model: CostModel) -> float:
-    """Return the log2 cost of one call of a hash function."""
-    return 0 if model.gates == "1" else LOG2_HASH_GATES
+def hash_call(model: CostModel) -> Work:
+    """Return the cost of one call of a hash function."""
+    return ONE if model.gates == "1" else _HASH(H=LOG2_HASH_GATES)
 
 
 def bits(q: int, elements: float) -> float:
@@ -159,22 +188,20 @@ def bits(q: int, elements: float) -> float:
     return elements + log2(element_bits(q))
 
 
-def access(model: CostModel, memory: float) -> float:
-    """Return the log2 of the factor by which 2^memory bits slow an attack down."""
-    if model.memory_access == "log":
-        return log2(max(memory, 1))
-    return memory * {"free": 0, "sqrt": 1 / 2, "cbrt": 1 / 3}[model.memory_access]
+def access(model: CostModel, memory: float) -> Work:
+    """Return the factor by which 2^memory bits slow an attack down."""
+    return ONE if model.memory_access == "free" else _ACCESS[model.memory_access](mu=memory)
 
 
-def repeated(model: CostModel, trials: float, each: float) -> float:
-    """Return the log2 cost of finding the one good trial among 2^trials, at 2^each apiece.
+def repeated(model: CostModel, trials: Work, each: Work) -> Work:
+    """Return the cost of finding the one good trial among so many.
 
     Grover's search of G gates, taken to run one after another, costs G^2 / max_depth once it
     must be split among machines. It is dropped when that is worse than a classical search.
     """
     if not model.quantum:
-        return trials + each
-    grover = trials / 2 + each
-    if model.max_depth is not None:
-        grover += max(grover - model.max_depth, 0)
-    return min(grover, trials + each)
+        return trials * each
+    grover = trials.root() * each
+    if model.max_depth is not None and grover.log2 > model.max_depth:
+        grover *= _TOO_DEEP(gamma=grover.log2, Delta=model.max_depth)
+    return min(trials * each, grover)

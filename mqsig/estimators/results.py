@@ -2,18 +2,19 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from mqsig.display.plots.costs import cost_bars
 from mqsig.display.plots.figure import Figure
 from mqsig.display.report import PaperReport
 from mqsig.display.tables import Cell, Marked, Table
+from mqsig.estimators.costing import COLUMNS, DAGGERS, AttackCost, cheapest, cost_of
 from mqsig.estimators.formula import FORGERY, KEY_RECOVERY, OWN, SOLUTION, UNCONFIRMED
 from mqsig.estimators.models import CostModel, real
-from mqsig.estimators.optimiser import Value
-from mqsig.estimators.rows import is_generic, uncosted_attacks
+from mqsig.estimators.rows import attacks_on, is_generic, uncosted_attacks
 from mqsig.params.record import Entry, Uncosted
 from mqsig.params.signing import CannotSign
 from mqsig.runtime.checks import choice
@@ -25,13 +26,11 @@ ABSURD_MEMORY = 80
 PRACTICAL_TIME = 64
 """The log2 of a computation that academic groups have done."""
 
+LEFT_OUT = "Some attacks are left out or pinned"
 _MARKS = {
-    UNCONFIRMED: "unconfirmed: the formula has not been checked against its source.",
+    UNCONFIRMED: "unconfirmed: a step of the formula has not been checked against its source.",
     OWN: "own: this project's figure, not a published one.",
 }
-
-
-_DAGGERS = {"": "", UNCONFIRMED: "†", OWN: "‡"}
 
 
 def claimed_bits(claim: str) -> float | None:
@@ -40,44 +39,6 @@ def claimed_bits(claim: str) -> float | None:
         return NIST_GATES[int(level[1])]
     bits = re.match(r"([0-9]+(?:\.[0-9]+)?) bits", claim)
     return float(bits[1]) if bits else None
-
-
-@dataclass(frozen=True, kw_only=True)
-class AttackCost:
-    """One attack at its best parameters, or the `reason` why it has no cost."""
-
-    name: str
-    goal: str
-    """It is "forgery", "key recovery", or "solution" for a bare problem."""
-    log2_time: float | None = None
-    log2_memory: float | None = None
-    """In bits."""
-    parameters: Mapping[str, Value] = field(default_factory=dict)
-    reason: str = ""
-    source: str = ""
-    mark: str = ""
-    """It is "unconfirmed", "own", or empty for a formula that gives published figures."""
-
-    def label(self, *, paper: bool = False) -> str:
-        """Return the name with its mark: a word, or for a paper a dagger."""
-        return self.name + (_DAGGERS[self.mark] if paper else f" [{self.mark}]" * bool(self.mark))
-
-    def as_dict(self) -> dict[str, Any]:
-        """Return the row as it stands in JSON."""
-        absent = ("log2_time", "log2_memory", "parameters", "mark") if self.reason else ("reason",)
-        return {key: x for key, x in dataclasses.asdict(self).items() if key not in absent}
-
-    def __str__(self) -> str:
-        if self.reason:
-            return f"{self.name} ({self.reason})"
-        mark = f", {self.mark}" if self.mark else ""
-        return f"{self.name} at 2^{self.log2_time:.1f} ({self.goal}{mark})"
-
-
-def cheapest(rows: Iterable[AttackCost]) -> AttackCost | None:
-    """Return the cheapest of the rows that have a cost."""
-    costed = (row for row in rows if not row.reason)
-    return min(costed, key=lambda row: row.log2_time or 0, default=None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,6 +68,14 @@ class Estimate(PaperReport):
         """The cheapest attack, or None if none applies."""
         return cheapest(self.attacks)
 
+    @cached_property
+    def best_of_all(self) -> AttackCost | None:
+        """The cheapest attack with none left out or pinned. If some were, this computes them."""
+        if self.complete:
+            return self.best
+        known = attacks_on(self.entry.params, self.model.quantum)
+        return cheapest(cost_of(attack, self.model, {}) for attack in known)
+
     def best_for(self, goal: str) -> AttackCost | None:
         """Return the cheapest "forgery" or "key recovery"."""
         choice("goal", goal, (FORGERY, KEY_RECOVERY, SOLUTION))
@@ -115,7 +84,7 @@ class Estimate(PaperReport):
     @property
     def uncosted(self) -> tuple[Uncosted, ...]:
         """The known attacks that could touch this set, and have no row."""
-        return tuple(uncosted_attacks(self.entry.params, self.model))
+        return tuple(uncosted_attacks(self.entry.params))
 
     @property
     def signing_attempts(self) -> float | None:
@@ -203,7 +172,13 @@ class Estimate(PaperReport):
         rows: list[dict[str, Any]] = []
         for row in self.attacks:
             more = {"parameters": _words(row), "format_version": FORMAT_VERSION}
-            rows.append(shared | vars(row) | more | {"best": row is self.best} | last)
+            rows.append(
+                shared
+                | {x: getattr(row, x) for x in COLUMNS}
+                | more
+                | {"best": row is self.best}
+                | last
+            )
         return Table(list(rows[0]), rows)
 
     def _table(self) -> Table:
@@ -220,10 +195,9 @@ class Estimate(PaperReport):
         return Table(shown, [dict(zip(columns, line, strict=True)) for line in lines], decimals=1)
 
     def _paper_tables(self) -> list[Table]:
-        time, best = f"time (log2 {self.model.short_unit})", self.best
+        time, best = f"time (log2 {self.model.short_unit})", self.best_of_all
         rows: list[dict[str, Any]] = [
-            {"attack": row.label(paper=True), "goal": row.goal}
-            | {time: Marked(row.log2_time or 0.0) if row is best else row.log2_time}
+            {"attack": row.name, "goal": row.goal, time: time_cell(row, row == best)}
             | {
                 "memory (log2 bits)": row.log2_memory,
                 "parameters": _words(row).replace("method=", ""),
@@ -234,6 +208,8 @@ class Estimate(PaperReport):
 
     def _caption(self) -> list[str]:
         lead = f"The attacks on {self.entry.name}, with the cheapest in bold"
+        if not self.complete:
+            lead += f". {LEFT_OUT}, and the cheapest of all is {self.best_of_all or 'unknown'}"
         return [lead, model_line(self.model), *self._notes(paper=True)]
 
     def _notes(self, *, paper: bool = False) -> list[str]:
@@ -273,7 +249,7 @@ def firmness(estimate: Estimate) -> dict[str, Any]:
     """Return what JSON says of a set besides its best attack."""
     return {
         "signing_attempts": estimate.signing_attempts,
-        "uncosted": [attack._asdict() for attack in estimate.uncosted],
+        "uncosted": [x._asdict() | {"depends_on": list(x.depends_on)} for x in estimate.uncosted],
         "beyond_bound": estimate.beyond_bound and estimate.beyond_bound.as_dict(),
     }
 
@@ -290,11 +266,23 @@ def flat_firmness(estimate: Estimate) -> dict[str, Cell]:
     }
 
 
+def time_cell(row: AttackCost | None, bold: bool = False) -> Cell:
+    """Return an attack's time, with its mark."""
+    if row is None or row.log2_time is None:
+        return None
+    return Marked(row.log2_time, bold, DAGGERS[row.mark])
+
+
+def parameter_columns(entry: Entry) -> dict[str, Cell]:
+    """Return all of a set's parameters, with those that have their default values."""
+    return {x.name: getattr(entry.params, x.name) for x in dataclasses.fields(entry.params)}
+
+
 def set_columns(entry: Entry) -> dict[str, Cell]:
     """Return a set's parameters and sizes, under the headings of a paper."""
     params = entry.params
     sizes = {"public key": params.public_key_bytes, "signature": params.signature_bytes}
-    return {**params.arguments(), **{f"{name} (bytes)": size for name, size in sizes.items()}}
+    return parameter_columns(entry) | {f"{name} (bytes)": size for name, size in sizes.items()}
 
 
 def not_costed(attacks: Sequence[Uncosted], where: str = "") -> list[str]:
@@ -305,7 +293,7 @@ def not_costed(attacks: Sequence[Uncosted], where: str = "") -> list[str]:
 def marks_explained(rows: Iterable[AttackCost | None], *, paper: bool = False) -> list[str]:
     """Return a line for each mark that the rows have."""
     marks = {row.mark for row in rows if row}
-    return [_DAGGERS[mark] * paper + text for mark, text in _MARKS.items() if mark in marks]
+    return [DAGGERS[mark] * paper + text for mark, text in _MARKS.items() if mark in marks]
 
 
 def _words(row: AttackCost) -> str:

@@ -6,20 +6,19 @@ from typing import Any
 from mqsig.estimators.families.uov import recoveries
 from mqsig.estimators.formula import CostFormula
 from mqsig.estimators.generic.collisions import forgeries
-from mqsig.estimators.models import CostModel
 from mqsig.params.problems import family_of
 from mqsig.params.record import Parameters, Uncosted, stated_oil
 from mqsig.params.trapdoor import map_shape
 from mqsig.runtime.checks import prime_power
 
 
-def attacks_on(params: Parameters) -> list[CostFormula]:
-    """Return every attack that has a cost formula for these parameters."""
+def attacks_on(params: Parameters, quantum: bool = False) -> list[CostFormula]:
+    """Return every attack that has a cost formula for these parameters, in that kind of model."""
     family = family_of(params)
-    rows = (family.load("costs") or _generic)(params)
+    rows = [x for x in (family.load("costs") or _generic)(params) if quantum or not x.quantum]
     # About m / alpha signatures reveal a transform's inner public key, so attacks on that apply.
     if params.innermost is not params:
-        rows = attacks_on(params.innermost) + rows
+        rows = attacks_on(params.innermost, quantum) + rows
     for added in family.added_costs:
         if any(row.name == added.name for row in rows):
             raise ValueError(f"the cost formula {added.name} needs another name: that row exists")
@@ -45,21 +44,15 @@ def _generic(params: Any) -> list[CostFormula]:
         return on_oil
     q, n, m = map_shape(params)
     prime_power(q)
-    return forgeries(q, n, m) + on_oil
+    # Forms with an oil space are usually homogeneous, and it is the safe thing to assume.
+    return forgeries(q, n, m, homogeneous=bool(oil)) + on_oil
 
 
-def uncosted_attacks(params: Parameters, model: CostModel) -> Iterator[Uncosted]:
+def uncosted_attacks(params: Parameters) -> Iterator[Uncosted]:
     """Yield what may be cheaper than every row of the set's estimate."""
-    p: Any = params.innermost
-    if p.family == "minrank":
-        yield Uncosted("big-k", "which CryptographicEstimators counts")
-        return
+    p = params.innermost
     if is_generic(p):
         yield Uncosted("trapdoor", "every attack that uses this family's structure")
     elif family_of(p).costs is None:
         yield Uncosted("trapdoor", "any other attack that uses this family's structure")
     yield from p.uncosted_attacks()
-    if hasattr(p, "n") and hasattr(p, "m") and getattr(p, "w", p.n) >= 3 * p.m:
-        yield Uncosted("just-guess", "ePrint 2025/1788, for many spare unknowns")
-    if model.quantum and any(attack.name == "collision" for attack in attacks_on(p)):
-        yield Uncosted("quantum-collision", "the row collision is classical")

@@ -100,9 +100,10 @@ PROBLEMS = {
 }
 
 
-def family_of(params: Parameters) -> Family:
+def family_of(params: Parameters | type[Parameters]) -> Family:
     """Return the declaration of a problem or a scheme. One that was never registered is bare."""
-    return PROBLEMS.get(params.family) or catalogue.family(params.family) or Family(type(params))
+    bare = params if isinstance(params, type) else type(params)
+    return PROBLEMS.get(params.family) or catalogue.family(params.family) or Family(bare)
 
 
 def resolve(target: object) -> Entry:

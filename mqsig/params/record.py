@@ -17,6 +17,8 @@ class Uncosted(NamedTuple):
 
     name: str
     note: str
+    depends_on: tuple[str, ...] = ()
+    """Parameters, or formulas in them such as "v / o", that decide what the attack costs."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.note})"

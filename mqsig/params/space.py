@@ -30,6 +30,8 @@ class Space:
     """Keys that, if a user gives them, take the place of another in `ranges` or as the axis."""
     has_gaps: bool = False
     """Whether invalid values may lie between valid ones, as among those that a user gives."""
+    given: frozenset[str] = frozenset()
+    """The parameters whose values a user chose."""
 
     def lines(self) -> Iterator[Point]:
         for values in product(*self.ranges.values()):

@@ -230,8 +230,8 @@ def test_a_scheme_that_states_its_oil_gets_the_attacks_and_their_costs(monkeypat
     assert applicable(pk.scheme) == applicable(mqsig.UOV(q=16, n=8, m=4))
     own, plain = mqsig.estimate("own-oil:q=256,n=112,m=44,oil=44"), mqsig.estimate("uov-Ip")
     assert own.attacks == plain.attacks
-    found = mqsig.search("own-oil:q=256,m=25,oil=25,n=26..80", 80).best.params
-    assert found.n == mqsig.search("uov:q=256,m=25", 80).best.params.n
+    found = mqsig.search("own-oil:q=256,m=26,oil=26,n=27..80", 80).best.params
+    assert found.n == mqsig.search("uov:q=256,m=26", 80).best.params.n
     assert main(["info", pk.scheme.name]) == 0
     assert "kipnis-shamir, reconciliation" in capsys.readouterr().out
 

@@ -2,6 +2,7 @@
 
 import json
 from itertools import cycle
+from math import comb
 
 import pytest
 
@@ -10,6 +11,7 @@ from mqsig.attacks.framework.decorator import ATTACKS
 from mqsig.attacks.oil.forms import OilForms
 from mqsig.attacks.oil.wedge import contraction_kernel
 from mqsig.cli import main
+from mqsig.estimators.generic import schur
 from mqsig.lab.published import kipnis_shamir as experiment
 from mqsig.runtime.limits import Budget
 from tests.helpers import ROOT, forge_from_file, lone_public_key
@@ -96,7 +98,31 @@ def test_two_vectors_at_once_need_no_guess():
 )
 def test_wedge_kernels_have_the_dimension_of_rans_formula(v, o, m, dimension):
     P = lone_public_key(f"uov:q=256,n={v + o},m={m},o={o}").quadratic_map
-    assert len(contraction_kernel(OilForms(P, o), o, Budget())) == dimension
+    assert len(contraction_kernel(OilForms(P, o), o, Budget(), divided=False)) == dimension
+
+
+@pytest.mark.parametrize(
+    ("q", "v", "o", "m"),
+    [
+        *((16, 8, 4, 8), (16, 6, 4, 4), (256, 7, 4, 5), (16, 9, 4, 8), (4, 7, 5, 4), (16, 8, 5, 5)),
+        pytest.param(16, 5, 8, 2, marks=pytest.mark.slow),  # with Pfaffians of size 8
+    ],
+)
+def test_divided_powers_leave_the_kernel_that_merz_and_ran_predict(q, v, o, m):
+    blocks = (mqsig.UOV(q=q, v=v, o=o).keygen(seed=seed)[1].central_map for seed in range(9))
+    forms = [A for central in blocks for A in central.matrices()][:m]
+    P = mqsig.QuadraticMap.from_matrices(forms)
+    predicted = sum((-1) ** i * comb(m, i) * comb(v + o, o - 2 * i) for i in range(o // 2 + 1))
+    assert len(contraction_kernel(OilForms(P, o), o, Budget())) == max(predicted, 1)
+    assert schur.kernel(schur.Forms(v, m), (o,)) == predicted
+
+
+def test_divided_powers_break_a_toy_mayo_with_no_guess():
+    pk = lone_public_key("mayo:q=16,n=12,m=8,o=4,k=2")
+    assert len(contraction_kernel(OilForms(pk.base_map, 4), 4, Budget(), divided=False)) == 3
+    result = mqsig.attacks.wedge(pk, b"m", seed=1)
+    assert pk.scheme.verify(pk, b"m", result.signature)
+    assert (result.trials, result.figures["kernel"], result.figures["kept_oil"]) == (1, 1, 4)
 
 
 @pytest.mark.parametrize(

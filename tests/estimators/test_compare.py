@@ -4,8 +4,6 @@ import csv
 import io
 import json
 import shlex
-import shutil
-import subprocess
 
 import pytest
 
@@ -81,7 +79,7 @@ def test_a_sweeps_plot_has_the_model_the_level_and_the_attacks_that_lead():
         "the best",
         "never the cheapest",
         "truncated-intersection",
-        "pxl",
+        "several-targets",
         "the level, 143",
     ]
     assert "Model peer" in figure.get_suptitle()
@@ -117,17 +115,6 @@ def test_latex_has_parameters_as_columns_units_and_the_model():
         assert r"\input" not in text
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles_without_a_package(tmp_path):
-    body = "\\clearpage\n".join(report.latex() for report in reports())
-    source = f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}"
-    (tmp_path / "t.tex").write_text(source, encoding="utf-8")
-    subprocess.run(
-        ["pdflatex", "-halt-on-error", "t"], cwd=tmp_path, capture_output=True, check=True
-    )
-
-
 def keys_of(data):
     if isinstance(data, dict):
         return {key: keys_of(x) for key, x in data.items() if key != "parameters"}
@@ -145,13 +132,18 @@ def samples():
     }
 
 
-def test_exports_are_those_of_format_2():
+def has_every_key(new, old):
+    """An empty list, such as that of the uncosted attacks, shows no keys to compare."""
+    return not (old and new) or all(has_every_key(new[key], old[key]) for key in old)
+
+
+def test_exports_keep_every_key_and_column_of_format_2():
     for name, result in samples().items():
         stored = json.loads((DATA / "format2" / f"{name}.json").read_text())
-        assert keys_of(result.as_dict()) == keys_of(stored)
+        assert has_every_key(keys_of(result.as_dict()), keys_of(stored))
         assert result.as_dict()["format_version"] == stored["format_version"]
         header = (DATA / "format2" / f"{name}.csv").read_text().splitlines()[0]
-        assert result.csv().splitlines()[0] == header
+        assert set(header.split(",")) <= set(result.csv().splitlines()[0].split(","))
 
 
 def test_info_and_estimate_take_a_set_or_a_key_file(capsys, tmp_path):

@@ -50,11 +50,11 @@ def test_a_cost_is_printed_with_its_model(gates, cost, words):
 def test_the_claimed_level_stands_beside_the_best_attack():
     old, new = estimate("uov-Ip"), estimate("uov-Ip-r3")
     assert round(old.best_for("key recovery").log2_time, 1) == 128.4
-    assert round(new.best_for("key recovery").log2_time, 1) == 144.7
+    assert round(new.best_for("key recovery").log2_time, 1) == 142.0
     assert "Claimed: NIST 1, and this attack is 14.6 bits below that." in old.text()
-    assert (old.warnings, new.best.name) == ([], "pxl")
-    assert "2^111 bits of memory" in new.warnings[0]
-    assert estimate("uov-Ip-r3", max_memory=80).margin == pytest.approx(1.7, abs=0.05)
+    assert (old.warnings, new.best.name) == ([], "several-targets")
+    assert "2^106 bits of memory" in new.warnings[0]
+    assert estimate("uov-Ip-r3", max_memory=80).margin == pytest.approx(-1.1, abs=0.05)
     assert estimate("uov-Ip", gates="1", attacks="fxl").margin is None
     assert estimate("uov-plain-128", attacks="fxl").margin is None
     assert estimate("uov-plain-128", "bac-uov-paper").margin == pytest.approx(0.85, abs=0.01)
@@ -201,10 +201,10 @@ def test_a_users_scheme_gets_the_generic_rows_once_it_gives_q_n_and_m():
 
 def test_a_bound_on_memory_does_not_stop_a_collision():
     free, bound = (estimate("uov-Is", max_memory=x)["collision"] for x in (None, 30))
-    # 2^128 sqrt(pi) steps, half of them hashes and half 64 * 2080 products of 36 gates.
-    gates = 2**128 * math.sqrt(math.pi) * (2**17.5 + 64 * 2080 * 36) / 2
+    # 2^128 sqrt(pi / 15) steps, half of them hashes and half 64 * 2080 products of 36 gates.
+    gates = 2**128 * math.sqrt(math.pi / 15) * (2**17.5 + 64 * 2080 * 36) / 2
     assert free.log2_time < bound.log2_time == pytest.approx(math.log2(gates))
-    assert bound.parameters == {"log2_stored": 0}
+    assert bound.parameters == {"log2_stored": 0, "rescaled": "yes"}
 
 
 def test_the_plot_has_each_cost_and_the_level():

@@ -29,6 +29,7 @@ PEER_NAMES = {
     "SupportMinors": "support-minors",
     "KernelSearch": "kernel-search",
 }
+AS_SUBMITTED = {"collision": {"rescaled": "no"}}
 SOLVERS = list(PEER_NAMES.values())[:7]
 
 
@@ -91,7 +92,7 @@ def test_every_recorded_case_of_the_peer():
 def test_the_uov_table(name, costs, guessed, j, o, truncated):
     attacks = ["collision", "fxl", "kipnis-shamir", "intersection", "wedge"]
     attacks += ["truncated-intersection", "truncated-reconciliation"]
-    result = estimate(f"uov-{name}", attacks=attacks[: len(costs)])
+    result = estimate(f"uov-{name}", attacks=attacks[: len(costs)], pin=AS_SUBMITTED)
     assert [row.log2_time for row in result] == pytest.approx(costs, abs=0.051)
     assert result["fxl"].parameters["k"] == guessed
     assert (result["intersection"].parameters["j"], result["wedge"].parameters["o"]) == (j, o)

@@ -6,6 +6,8 @@ import pytest
 
 import mqsig
 from mqsig import estimate, search
+from mqsig.estimators.rows import uncosted_attacks
+from mqsig.estimators.search.analysed import outside
 from mqsig.params import catalogue
 from mqsig.params.signing import CannotSign
 
@@ -78,13 +80,13 @@ def test_an_uncosted_attack_is_named_on_the_rows_that_it_touches():
         )
     swept = found.sweep("V", [20])
     for text in found.latex(), found.csv(), swept.text(), swept.json(), mqsig.compare(found).text():
-        assert "schur-macaulay" in text
+        assert "structural" in text
 
 
 @pytest.mark.parametrize(
     "entry",
     [
-        e
+        pytest.param(e, marks=[pytest.mark.slow] * (e.claimed_level != "NIST 1"))
         for e in catalogue.entries()
         if e.status.startswith("unbroken") and not re.search("pkc|shake", e.name)
     ],
@@ -100,29 +102,40 @@ def test_an_unbroken_sets_status_agrees_with_its_estimate(entry):
     assert ("no attack below its level" in entry.status) == (below == [])
     for row in below:
         assert row.name in entry.status
-        assert f"2^{row.log2_memory:.0f} bits" in entry.status
-        assert f"by {-result.margin:.1f} bits" in entry.status
+        assert f"by {result.best.log2_time - result.margin - row.log2_time:.1f}" in entry.status
+        assert row.log2_memory < 80 or "bits of free memory" in entry.status
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("family", "level"),
-    [
-        *((x, 1) for x in ("uov", "luov", "bac-uov", "vox", "mqdss")),
-        ("mqdss", 3),
-        ("mqdss", 5),
-        ("uov", 3),
-        *(
-            pytest.param(x, n, marks=pytest.mark.very_slow)
-            for x in ("mayo", "qr-uov")
-            for n in (1, 3, 5)
-        ),
-        *((x, level) for x in ("snova", "rainbow") for level in (1, 3, 5)),
-    ],
-)
-def test_each_set_of_a_default_search_signs(family, level):
-    found = search(family, level=level)
-    assert found.front
-    for scheme in map(mqsig.scheme, found):
-        pk, sk = scheme.keygen(seed=1)
-        assert scheme.verify(pk, b"m", scheme.sign(sk, b"m", seed=1))
+def test_a_default_search_stays_within_the_named_sets_where_an_attack_has_no_cost():
+    default, wider = (search(f"snova:ell=4,r=4{more}", 60) for more in ("", ",o=1..5"))
+    assert min(c.params.o for c in default) == 3
+    assert "o from 3 to 17" in default.kept_within
+    assert not any(c.outside for c in default)
+    assert (wider.best.params.o, wider.best.outside) == (2, ("o = 2",))
+    assert wider.as_dict()["best"]["outside"] == ["o = 2"]
+    for text in wider.text(), wider.latex(), wider.best.warnings[-1]:
+        assert "outside the analysed range" in text
+
+
+def test_every_uncosted_attack_says_what_it_depends_on():
+    for entry in catalogue.entries():
+        assert all(attack.depends_on for attack in uncosted_attacks(entry.params))
+        assert outside(entry.params) == []
+
+
+def test_the_named_sets_of_the_level_stand_beside_the_front():
+    found = search("rainbow:q=16,o1=24,o2=48", level=1, margin=1)
+    assert [each.entry.name for each in found.named] == ["Rainbow-I-circumzenithal", "Rainbow-I"]
+    assert "Rainbow-I" in [text.get_text() for text in found.plot().axes[0].texts]
+    assert all("Rainbow-I " in text for text in (found.text(), found.latex()))
+    assert [row["name"] for row in found.rows] == [found.best.name]
+    assert search("rainbow:q=16,o1=24,o2=48", 100).named == ()
+
+
+def test_a_margin_leaves_the_hashes_alone():
+    found = search("mayo:m=80..90,k=10", level=1, margin=8).best
+    assert (found.params.level, found.estimate.best.name) == (1, "digest-collision")
+    assert min(row.log2_time or 999 for row in found.estimate if row.kind != "collision") >= 151
+    plain, more = (search("mqdss:q=31", level=1, margin=x).best.params for x in (0, 20))
+    assert (more.rounds, more.hash_bytes) == (plain.rounds, plain.hash_bytes)
+    assert more.n > plain.n

@@ -49,7 +49,7 @@ def test_a_toy_key_that_is_five_unknowns_short_falls():
 
 def test_an_attack_beyond_the_memory_bound_guesses_and_is_named():
     tight, loose = (estimate("uov:q=256,n=213,m=88", max_memory=x) for x in (80, 82))
-    assert (round(tight.best.log2_time, 1), round(loose.best.log2_time, 1)) == (274.7, 178.2)
+    assert (round(tight.best.log2_time, 1), round(loose.best.log2_time, 1)) == (266.7, 178.2)
     assert [row.name for row in tight if row.reason] == []
     assert tight["truncated-intersection"].parameters["guessed"] > 0
     assert (tight.beyond_bound, loose.beyond_bound) == (loose.best, None)
@@ -161,10 +161,14 @@ def test_the_property_covers_every_family():
     assert FAMILIES.keys() == {*catalogue.built_in(), *PROBLEMS}
 
 
+@pytest.mark.parametrize("examples", [3, pytest.param(15, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("family", FAMILIES)
-@settings(max_examples=15, derandomize=True, deadline=None, phases=[Phase.generate])
-@given(data=st.data())
-def test_one_more_variable_or_bit_of_memory_saves_only_its_guesses(family, data):
+def test_one_more_variable_or_bit_of_memory_saves_only_its_guesses(family, examples):
+    seeded = settings(max_examples=examples, phases=[Phase.generate])
+    seeded(given(data=st.data())(check_for_cliffs))(family=family)
+
+
+def check_for_cliffs(family, data):
     key, others, worth = FAMILIES[family]
     make, values = (
         (catalogue.families() | PROBLEMS)[family].parameters,

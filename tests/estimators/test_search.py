@@ -35,7 +35,12 @@ def sizes(params):
             {"q": [7, 16, 256], "m": range(8, 24), "n": range(20, 56)},
             marks=pytest.mark.slow,
         ),
-        ("bac-uov", 30, {"q": 3, "ell": [4, 5], "r": [1, 7], "O": range(1, 6), "V": range(1, 25)}),
+        pytest.param(
+            "bac-uov",
+            30,
+            {"q": 3, "ell": [4, 5], "r": [1, 7], "O": range(1, 6), "V": range(1, 25)},
+            marks=pytest.mark.slow,
+        ),
         ("mq", 30, {"q": [2, 16], "n": range(5, 30), "m": [9, 12, 26, 30]}),
     ],
 )
@@ -56,8 +61,8 @@ def test_the_front_is_that_of_trying_everything(family, bits, where):
 def test_level_1_under_a_memory_bound_is_about_the_size_of_round_3():
     best = search("uov:q=256", 143, max_memory=80).best
     assert best.estimate.best.log2_time >= 143
-    assert 44 <= best.params.m <= 45
-    assert 112 < best.params.n <= 119
+    assert 44 <= best.params.m <= 46
+    assert 119 <= best.params.n <= 122
 
 
 def test_objectives_and_limits():
@@ -87,10 +92,8 @@ SMALL = {
 }
 
 
-@pytest.mark.parametrize("family", SMALL)
+@pytest.mark.parametrize("family", sorted(catalogue.built_in().keys() - {"sbp"}))
 def test_a_result_goes_straight_to_scheme_and_signs(family):
-    if family not in catalogue.families():
-        pytest.skip("not built in")
     best = search(SMALL[family], 25).best
     scheme = mqsig.scheme(best)
     assert scheme == mqsig.scheme(best.name)

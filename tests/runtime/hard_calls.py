@@ -172,6 +172,10 @@ CALLS = {
         partial(lab.reproduce, jobs=1),
         texts("regularity", "kipnis-shamir", "speed", "attack-costs"),
     ),
+    "estimate": (mqsig.estimate, COSTLY),
+    "compare": (mqsig.compare, COSTLY),
+    "search": (partial(mqsig.search, level=5), texts("snova", small="uov")),
+    "sweep": (partial(mqsig.estimators.sweep, key="omega", values="2..3"), COSTLY),
     "mqsig solve": command("solve {} --all", files(SYSTEMS)),
     "mqsig attack": command(
         "attack direct {} --anyway --message /dev/null --out forged", files(UOV | keys("MAYO-5"))

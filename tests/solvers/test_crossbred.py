@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from mqsig import LimitReached, QuadraticMap, estimate, solve
-from mqsig.estimators.generic.mq import crossbred_choices
+from mqsig.estimators.generic.crossbred import crossbred_choices
 from mqsig.solvers.macaulay import crossbred
 from mqsig.solvers.macaulay.crossbred_plan import Plan
 from mqsig.solvers.system import System

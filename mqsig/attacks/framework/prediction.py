@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mqsig.estimators.estimating import cost_of
+from mqsig.estimators.costing import cost_of
 from mqsig.estimators.families.uov import recoveries
 from mqsig.estimators.models import choose_model
 from mqsig.estimators.rows import attacks_on

@@ -11,7 +11,7 @@ from mqsig.algebra.symmetric.randomness import random_codes
 from mqsig.attacks.framework.decorator import attack
 from mqsig.attacks.framework.run import PATIENCE, Failed, NotApplicable, Run
 from mqsig.estimators.families.mqdss import Grinding, cheapest_grinding, grindings
-from mqsig.estimators.optimiser import log2_sum
+from mqsig.estimators.working import log2_sum
 from mqsig.params.families.mqdss import MQDSSParameters
 from mqsig.params.sizes import element_bytes
 from mqsig.runtime.checks import integer

@@ -2,11 +2,12 @@
 
 Work modulo the p-th powers of the variables, which no change of variables disturbs. A linear
 functional on degree D that sees only the oil space kills every multiple of the forms, and that is
-a linear system. For p = 2 and D = o its solution is the wedge product of an oil basis.
+a linear system. For p = 2 and D = o its solution is the wedge product of an oil basis. That also
+kills the divided powers of the polar forms, which give more rows (Merz and Ran 2026).
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement, islice
 from math import log2
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from mqsig.attacks.oil.recovery import COMPONENTS_HELP, OIL_HELP, recover_key
 from mqsig.attacks.oil.search import OilSearch
 from mqsig.estimators.degrees import monomials, series
 from mqsig.estimators.families.uov import wedge_sizes
+from mqsig.estimators.generic.schur import powers
 from mqsig.runtime.checks import prime_power
 from mqsig.runtime.limits import Budget
 
@@ -54,7 +56,8 @@ def plan(shape: Shape) -> Plan | None:
     """Return sizes at which the kernel should hold only the oil's functionals, if there are any."""
     q, v, o, m = shape
     if q % 2 == 0:
-        plans = (Plan(kept, v - left, kept) for left, kept in wedge_sizes(v, range(o + 1), m))
+        sizes = wedge_sizes(v, range(o + 1), m, tower=0)
+        plans = (Plan(kept, v - left, kept) for left, kept in sizes)
         return min(plans, key=lambda plan: plan.kept * plan.guessed, default=None)
     return min(odd_plans(shape), key=lambda plan: plan.log2_seconds(shape), default=None)
 
@@ -119,7 +122,7 @@ def _monomials(n: int, p: int, degree: int) -> list[tuple[int, ...]]:
 def _products(n: int, p: int, degree: int, by: int) -> Codes:
     """Return the column of u w, or -1 where that is zero, for each w of degree `by` and each u."""
     column = {u: i for i, u in enumerate(_monomials(n, p, degree))}
-    factors = list(combinations_with_replacement(range(n), by))
+    factors = list((combinations_with_replacement if by < 3 else combinations)(range(n), by))
     rows = _monomials(n, p, degree - by)
     places = (column.get(tuple(sorted(u + w)), -1) for u in rows for w in factors)
     return np.fromiter(places, np.int32).reshape(len(rows), len(factors))
@@ -129,23 +132,53 @@ def _padded(rows: Codes) -> Codes:
     return np.vstack([rows, np.zeros_like(rows[:1])])
 
 
-def contraction_kernel(forms: OilForms, degree: int, budget: Budget) -> Codes:
-    """Return a basis of the functionals w on that degree with w(u P_k) = 0, for all u and k."""
+def _relations(forms: OilForms, degree: int, budget: Budget) -> Iterator[tuple[int, Codes]]:
+    """Yield degrees, each with the coefficients of m forms of that degree that vanish on the oil.
+
+    In characteristic 2, the divided power of degree s of a polar form holds its s x s Pfaffians.
+    """
+    K, P = forms.K, forms.P
+    yield 2, np.ascontiguousarray(P.forms[upper_indices(P.n + 1)[1] < P.n].T)
+    if K.p > 2 or degree < 4:
+        return
+    polars = np.array([(A + A.T).list() for A in P.matrices()], object).T.reshape(P.n, P.n, P.m)
+
+    @cache
+    def pfaffians(rows: tuple[int, ...]) -> Any:
+        budget.check()
+        i, *rest = rows
+        if len(rest) == 1:
+            return polars[i, rest[0]]
+        return sum(polars[i, j] * pfaffians(tuple(k for k in rest if k != j)) for j in rest)
+
+    for s in powers(2, 4, degree):
+        by_subset = [list(map(K.code, pfaffians(rows))) for rows in combinations(range(P.n), s)]
+        yield s, np.ascontiguousarray(K.array(by_subset).T)
+
+
+def contraction_kernel(forms: OilForms, degree: int, budget: Budget, divided: bool = True) -> Codes:
+    """Return a basis of the functionals w on that degree with w(u f) = 0, for all u and f.
+
+    The f are the forms and, if those leave more than a line, their `divided` powers.
+    """
     K, (n, m), linear = forms.K, (forms.P.n, forms.P.m), forms.P.arithmetic
-    coefficients = np.ascontiguousarray(forms.P.forms[upper_indices(n + 1)[1] < n].T)
-    products, step = _products(n, K.p, degree, 2), -(-ROWS_AT_ONCE // m)
-    columns = monomials(n, degree, K.p)
+    columns, step = monomials(n, degree, K.p), -(-ROWS_AT_ONCE // m)
     # The columns of `kernel` span what the equations so far allow. Its last row stays zero.
     kernel = np.eye(columns + 1, columns, dtype=K.dtype)
-    for start in range(0, len(products), step):
-        budget.check()
-        rows = linear.product(coefficients, kernel[products[start : start + step].T])
-        reduced, pivots = linear.echelon(rows.reshape(-1, kernel.shape[1]))
-        if len(pivots) == kernel.shape[1]:
-            return kernel.T[:0, :-1]
-        if pivots:
-            tails = K.negative(np.delete(reduced[: len(pivots)], pivots, 1))
-            kernel = K.add(np.delete(kernel, pivots, 1), linear.product(kernel[:, pivots], tails))
+    for by, coefficients in _relations(forms, degree, budget):
+        products = _products(n, K.p, degree, by)
+        for start in range(0, len(products), step):
+            budget.check()
+            rows = linear.product(coefficients, kernel[products[start : start + step].T])
+            reduced, pivots = linear.echelon(rows.reshape(-1, kernel.shape[1]))
+            if len(pivots) == kernel.shape[1]:
+                return kernel.T[:0, :-1]
+            if pivots:
+                tails = K.negative(np.delete(reduced[: len(pivots)], pivots, 1))
+                update = linear.product(kernel[:, pivots], tails)
+                kernel = K.add(np.delete(kernel, pivots, 1), update)
+        if kernel.shape[1] == 1 or not divided:
+            break
     return kernel[:-1].T
 
 
@@ -154,6 +187,7 @@ def wedge(run: Run, *, oil: int | None = None, components: bool = True) -> OilKe
     """Find UOV's oil space in the kernel of one matrix.
 
     In characteristic 2 that has C(v + o', v) columns, for a few kept oil dimensions o' (Ran 2025).
+    The divided powers of the polar forms give further rows (Merz and Ran 2026).
     In odd characteristic p it is XL modulo p-th powers, and for large p it must guess over v - m
     vinegar values. The matrices here are dense, so it is for toy sizes.
 

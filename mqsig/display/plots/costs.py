@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import nan
 from typing import TYPE_CHECKING
 
-from mqsig.display.plots.curves import style, whole_ticks
+from mqsig.display.plots.curves import literal, style, whole_ticks
 from mqsig.display.plots.figure import Figure, blank_figure
 
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.legend import Legend
 
 MOST_LABELS = 14
+Sizes = Mapping[str, tuple[int, int]]
+"""The bytes of the public key and of the signature, by the name of a set."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,8 @@ def _legend_beside(axes: "Axes") -> "Legend":
     return axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
 
 
-def front_plot(points: Mapping[str, tuple[int, int]], chosen: str, *, title: str) -> Figure:
-    """Draw labelled (public key, signature) sizes, and the staircase that they bound."""
+def front_plot(points: Sizes, chosen: str, named: Sizes, *, title: str) -> Figure:
+    """Draw labelled sizes, the staircase that they bound, and some `named` sets beside them."""
     from matplotlib.ticker import EngFormatter
 
     figure = blank_figure(9, 5.5, title)
@@ -45,7 +47,12 @@ def front_plot(points: Mapping[str, tuple[int, int]], chosen: str, *, title: str
             axes.plot(*point, "k*", markersize=15, label=f"{label} (best)")
         elif i % stride == 0:
             axes.plot(*point, "os"[i // stride // 10], markersize=8, label=label)
-    if keys[-1] > 30 * keys[0]:
+    for i, (name, point) in enumerate(named.items()):
+        axes.plot(*point, "kx", label="" if i else "named sets")
+        where = (5, 4 if i % 2 else -10)
+        axes.annotate(literal(name), point, where, textcoords="offset points", fontsize="x-small")
+    keys += tuple(key for key, _ in named.values())
+    if max(keys) > 30 * min(keys):
         axes.set_xscale("log")
     axes.xaxis.set_major_formatter(EngFormatter())
     whole_ticks(axes.yaxis)

@@ -1,14 +1,29 @@
 """MQDSS: its key is a random system, and its signature a proof in many rounds."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf, log2
 from typing import NamedTuple
 
-from mqsig.estimators.formula import FORGERY, KEY_RECOVERY, OWN, CostFormula
+from mqsig.estimators.formula import FORGERY, KEY_RECOVERY, CostFormula
 from mqsig.estimators.generic import direct
 from mqsig.estimators.models import hash_call, repeated
-from mqsig.estimators.optimiser import NotApplicable, Optimiser, log2_sum
+from mqsig.estimators.optimiser import NotApplicable, Optimiser
+from mqsig.estimators.working import Formula, log2_sum
 from mqsig.params.families.mqdss import MQDSSParameters
+
+_formula = partial(
+    Formula,
+    r="the number of rounds",
+    k="the rounds in which the first challenge is guessed rightly",
+    b="minus the log2 of the chance that a cheating prover passes one round",
+    f="minus the log2 of the chance of k or more right guesses among r, each with chance 1/q",
+    L="the bits of the seed",
+)
+_ALL_ROUNDS = _formula({"hashes until every round is passed": "2^(r * b)"})
+_FIRST = _formula({"hashes for the first challenge": "2^f"})
+_SECOND = _formula({"hashes for the second challenge": "2^(r - k)"})
+_SEEDS = _formula({"seeds": "2^L"})
 
 
 def round_bits(q: int, passes: int) -> float:
@@ -17,40 +32,50 @@ def round_bits(q: int, passes: int) -> float:
 
 
 def soundness(best: Optimiser, p: MQDSSParameters) -> None:
-    """Hash until every round's challenges are ones that the forger can answer."""
-    hashes = p.rounds * round_bits(p.q, p.passes)
+    """A prover without the key can answer some of the challenges of each round.
+
+    The forger hashes new commitments until all the challenges are of that kind.
+    """
+    hashes = _ALL_ROUNDS(r=p.rounds, b=round_bits(p.q, p.passes))
     time = repeated(best.model, hashes, hash_call(best.model))
-    best.offer(time, log2(8 * p.signature_bytes), log2_hashes=round(hashes, 1))
+    best.offer(time, log2(8 * p.signature_bytes), log2_hashes=round(hashes.log2, 1))
 
 
 def kales_zaverucha(best: Optimiser, p: MQDSSParameters) -> None:
-    """Grind the first challenge until k guesses are right, then the second in the other rounds."""
+    """The forger hashes until its guess of the first challenge is right in k rounds.
+
+    It then hashes until the second challenge suits it in the other rounds, so the two costs add.
+    """
     if p.passes == 3:
         raise NotApplicable("needs two challenges, and the 3-pass scheme has one")
-    model = best.model
+    model, each = best.model, hash_call(best.model)
     for grinding in grindings(p.q, p.rounds):
         k, *steps = grinding
-        time = log2_sum(*(repeated(model, x, hash_call(model)) for x in steps))
-        hashes = round(grinding.log2_hashes, 1)
-        best.offer(time, log2(8 * p.signature_bytes), k=k, log2_hashes=hashes)
+        if best.affords(max(steps)):
+            time = repeated(model, _FIRST(q=p.q, f=grinding.log2_first), each)
+            time += repeated(model, _SECOND(r=p.rounds, k=k), each)
+            hashes = round(grinding.log2_hashes, 1)
+            best.offer(time, log2(8 * p.signature_bytes), k=k, log2_hashes=hashes)
 
 
 def seed_search(best: Optimiser, p: MQDSSParameters) -> None:
-    """Try every seed of the secret vector."""
+    """The secret vector is expanded from a seed. The attack tries every seed."""
     if p.passes == 3:
         raise NotApplicable("the 3-pass scheme's secret vector has no seed")
-    best.offer(
-        repeated(best.model, 8 * p.seed_bytes, hash_call(best.model)), log2(8 * p.seed_bytes)
-    )
+    time = repeated(best.model, _SEEDS(L=8 * p.seed_bytes), hash_call(best.model))
+    best.offer(time, log2(8 * p.seed_bytes))
 
 
 def attacks(p: MQDSSParameters) -> list[CostFormula]:
     """Return the attacks on the key and on the proof."""
+    row = partial(CostFormula, arguments=(p,), algebraic=False)
     return [
         *direct.attacks(KEY_RECOVERY, p.q, p.n, p.m),
-        CostFormula("seed-search", KEY_RECOVERY, "generic", seed_search, (p,), OWN),
-        CostFormula("soundness", FORGERY, "Chen et al. 2016", soundness, (p,)),
-        CostFormula("kales-zaverucha", FORGERY, "Kales and Zaverucha 2020", kales_zaverucha, (p,)),
+        row("seed-search", KEY_RECOVERY, "generic", seed_search).own(
+            "It charges one hash for each seed."
+        ),
+        row("soundness", FORGERY, "Chen et al. 2016", soundness),
+        row("kales-zaverucha", FORGERY, "Kales and Zaverucha 2020", kales_zaverucha),
     ]
 
 

@@ -8,5 +8,4 @@ from mqsig.params.families.qr_uov import QRUOVParameters
 
 def attacks(p: QRUOVParameters) -> list[CostFormula]:
     """Return the attacks. Over the extension, all m forms vanish on M of N dimensions."""
-    key = p.oil_shape
-    return [*forgeries(p.q, p.n, p.m), *uov.recoveries(*key), uov.rectangular(*key)]
+    return forgeries(p.q, p.n, p.m, homogeneous=True) + uov.small_oil_recoveries(*p.oil_shape)

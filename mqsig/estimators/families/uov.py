@@ -1,55 +1,73 @@
 """Attacks on m quadratic forms in n = v + o variables that vanish on a space of dimension o."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from math import comb, log2
 
-from mqsig.estimators.formula import KEY_RECOVERY, OWN, UNCONFIRMED, CostFormula
-from mqsig.estimators.generic import direct, mq
+from mqsig.estimators.formula import KEY_RECOVERY, CostFormula
+from mqsig.estimators.generic import direct, mq, schur
 from mqsig.estimators.generic.collisions import forgeries
+from mqsig.estimators.generic.guessing import retried
 from mqsig.estimators.generic.minrank import offer_support_minors
 from mqsig.estimators.generic.truncated import truncated_xl
 from mqsig.estimators.models import CostModel, bits, product, repeated
-from mqsig.estimators.optimiser import (
-    NotApplicable,
-    Optimiser,
-    if_any,
-    linear_algebra,
-    log2_comb,
-    system_bits,
-)
+from mqsig.estimators.optimiser import NotApplicable, Optimiser, if_any, linear_algebra, system_bits
+from mqsig.estimators.working import ONE, Formula, Work
 from mqsig.params.families.uov import UOVParameters
 
 MAX_VARIABLES = 4096
 MOST_VECTORS, MOST_MATRICES = 3, 6
 """The highest j that is tried in reconciliation, and in the intersection attack."""
 
+_formula = partial(
+    Formula,
+    n="the variables of the forms",
+    m="the number of forms",
+    o="the dimension of the oil space",
+    a="the oil dimensions that are kept",
+    g="the vinegar dimensions that are guessed",
+    v="the vinegar dimensions that are left",
+)
+_POLYNOMIAL = _formula({"characteristic polynomial": "n^2.8"})
+_UNBALANCED = _formula({"pairs of forms": "q^max(n - 2 * o, 0)"})
+GUESSED_COORDINATES = Formula({"guesses": "q^g"}, g="the unknowns that are guessed")
 
-def eigenvector_search(model: CostModel, q: int, n: int, excess: int) -> float:
-    """Return the cost of q^excess trials, each a characteristic polynomial of size n."""
-    each = 0 if model.formulas == "bac-uov-paper" else 2.8 * log2(n) + product(model, q)
-    return repeated(model, max(excess, 0) * log2(q), each)
+
+def eigenvector_search(model: CostModel, q: int, n: int, trials: Work) -> Work:
+    """Return the cost of so many trials, each a characteristic polynomial of size n."""
+    free = model.formulas == "bac-uov-paper"
+    return repeated(model, trials, ONE if free else _POLYNOMIAL(n=n) * product(model, q))
 
 
 def kipnis_shamir(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """One in q^(v - o) quotients of two forms has an oil eigenvector (Kipnis et al. 1999)."""
-    time = eigenvector_search(best.model, q, n, n - 2 * o)
+    """The quotient of two polar forms has an eigenvector in the oil space once in q^(n - 2o) tries.
+
+    The attack draws pairs of forms, and tests the eigenvectors of each quotient.
+    """
+    time = eigenvector_search(best.model, q, n, _UNBALANCED(q=q, n=n, o=o))
     best.offer(time, system_bits(q, n, m), method="polynomial" if n <= 2 * o else "search")
 
 
-def _ends_with_the_key(best: Optimiser, q: int, n: int, m: int) -> None:
+def ends_with_the_key(best: Optimiser, q: int, n: int, m: int) -> None:
     """From one oil vector, linear algebra gives the rest (Pébereau 2023)."""
     best.always(time=linear_algebra(best.model, q, n, m), memory=system_bits(q, n, m))
 
 
+VECTORS = Formula({}, j="the oil vectors that are sought at once")
+
+
 def reconciliation(best: Optimiser, q: int, n: int, m: int, o: int, lifted: bool) -> None:
-    """Solve for j oil vectors at once, each with v unknowns (Ding et al. 2008)."""
+    """The attack solves for j oil vectors at once, each with one unknown for each vinegar variable.
+
+    The forms vanish on each vector, and their polar forms on each pair.
+    """
     v = n - o
     if best.model.formulas == "bac-uov-paper":  # lower bounds, each as in its Table 1
         direct.thomae_wolf(best, q, v, max(v, m) if lifted else m)
         return
-    _ends_with_the_key(best, q, n, m)
+    ends_with_the_key(best, q, n, m)
     for j in best.over("j", range(1, min(o, MOST_VECTORS) + 1)):
-        mq.solve_planted(best, q, j * v, m * comb(j + 1, 2), j=j)
+        mq.solve_planted(best, q, j * v, m * comb(j + 1, 2), VECTORS(j=j), j=j)
         if v <= m:
             return
 
@@ -59,100 +77,152 @@ def _unbalanced(n: int, o: int) -> tuple[int, int]:
     return n - max(2 * o - n, 0), min(o, n - o)
 
 
+_OF_IMAGES = {
+    "j": "the forms whose images of the oil space are intersected",
+    "i": "the expected dimension of the intersection; below 1, it is non-zero only by luck",
+}
+MEETING = Formula({"draws until the images meet": "q^max(1 - i, 0)"}, **_OF_IMAGES)
+_BARELY_MEETING = Formula({"draws until the images meet": "q - 1"}, **_OF_IMAGES)
+
+
 def _intersect(best: Optimiser, q: int, n: int, m: int, o: int, *, by_luck: bool) -> None:
-    _ends_with_the_key(best, q, n, m)
+    ends_with_the_key(best, q, n, m)
     n, o = _unbalanced(n, o)
     for j in best.over("j", range(2, min(m, MOST_MATRICES) + 1)):
-        shared = (2 * j - 1) * o - (j - 1) * n  # the images' common dimension
+        shared = (2 * j - 1) * o - (j - 1) * n
         if by_luck == (shared < 0 and j > 2):
-            luck = log2(q - 1) if shared == 0 else max(1 - shared, 0) * log2(q)
+            luck = (MEETING if shared else _BARELY_MEETING)(q=q, j=j, i=shared)
             equations = comb(j + 1, 2) * m - 2 * comb(j, 2)
             mq.solve_planted(best, q, n - max(shared, 0), equations, luck, j=j)
 
 
 def intersection(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """Find a point in the images of the oil space under j forms (Beullens 2021)."""
+    """The attack seeks a point in the images of the oil space under j polar forms.
+
+    Such a point gives j oil vectors, and so it solves many more equations than one vector does.
+    """
     _intersect(best, q, n, m, o, by_luck=False)
 
 
 def lucky_intersection(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """Draw j > 2 forms until their images meet, as the literature does for j = 2 alone."""
+    """This is the intersection attack with three or more forms whose images do not usually meet.
+
+    It draws new forms until they do.
+    """
     most = min(m, MOST_MATRICES)
     if most < 3 or (2 * most - 1) * o >= (most - 1) * n:
         raise NotApplicable("no three or more images need luck to meet")
     _intersect(best, q, n, m, o, by_luck=True)
 
 
-def wedge_kernel(v: int, o: int, m: int) -> int:
-    """Return the predicted dimension of the wedge attack's kernel.
-
-    >>> wedge_kernel(5, 3, 3), wedge_kernel(6, 4, 4), wedge_kernel(6, 4, 5)
-    (32, 40, 1)
-    """
-    terms = ((-1) ** i * comb(m + i - 1, i) * comb(v + o, v + 2 * i) for i in range(o // 2 + 1))
-    return max(1, sum(terms))
-
-
-def wedge_sizes(v: int, kept: Iterable[int], m: int) -> Iterator[tuple[int, int]]:
+def wedge_sizes(v: int, kept: Iterable[int], m: int, tower: int = 2) -> Iterator[tuple[int, int]]:
     """Yield numbers of vinegar dimensions up to v, each with the least `kept` that leaves a line.
+
+    With `tower=0`, the matrix has the rows of all divided powers.
 
     >>> list(wedge_sizes(9, range(5), 4))
     [(1, 2), (2, 3), (3, 3), (4, 4), (5, 4)]
     """
     w = 1
     for o in kept:
-        while w <= v and o >= 2 * w // m + 2 and wedge_kernel(w, o, m) == 1:
+        while w <= v and o >= 2 * w // m + 2:
+            if schur.kernel(schur.Forms(w, m, tower=tower), (o,)) > 1:
+                break
             yield w, o
             w += 1
 
 
-def wedge(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """The wedge product of the oil space's equations solves a linear system (Ran 2025).
+_SURVIVING = _formula({"draws until the oil survives": "q^(a * g)"})
+_WEDGE = _formula(
+    {"block Wiedemann": "3", "row weight": "C(v + 2, 2)", "columns squared": "C(v + a, a)^2"},
+    "a linear system over GF({q}) in the Plücker coordinates of {a} oil dimensions",
+)
 
-    A subspace with g fewer vinegar dimensions holds the o kept ones once in q^(og) draws.
+
+def wedge(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
+    """In characteristic 2 the polar forms are alternating, and so they act on wedge products.
+
+    The wedge product of a basis of the oil space solves a large sparse linear system. If the
+    system has other solutions, the attack guesses vinegar dimensions until it does not.
     """
     if q % 2:
         raise NotApplicable("needs characteristic 2; odd-wedge is its form here")
-    _ends_with_the_key(best, q, n, m)
-    for v, kept in wedge_sizes(n - o, best.over("o", range(o + 1)), m):
-        g = n - o - v
-        if best.pins.get("guessed", g) != g:
-            continue
-        U = log2_comb(v + kept, v)
-        each = log2(3 * comb(v + 2, 2)) + 2 * U + product(best.model, q)
-        time = mq.retried(best.model, q, n, m, g * kept * log2(q), each)
-        best.offer(time, bits(q, 1 + U), o=kept, **if_any(guessed=g))
+    ends_with_the_key(best, q, n, m)
+    for v, least in wedge_sizes(n - o, range(o + 1), m):
+        g, kept = n - o - v, next(iter(best.over("o", range(least, o + 1))), 0)
+        if kept and best.pins.get("guessed", g) == g:
+            each = _WEDGE(q=q, v=v, a=kept) * product(best.model, q)
+            time = retried(best.model, q, n, m, _SURVIVING(q=q, a=kept, g=g), each)
+            best.offer(time, bits(q, 1 + log2(comb(v + kept, v))), o=kept, **if_any(guessed=g))
+
+
+def _on_both_systems(
+    best: Optimiser, q: int, n: int, m: int, o: int, widths: dict[str, range]
+) -> None:
+    ends_with_the_key(best, q, n, m)
+    n, o = _unbalanced(n, o)
+    systems = {"intersection": (2 * n - 3 * o, 3 * o - n, 3 * m - 2), "key": (n - o, o, m)}
+    for on in best.over("on", systems):
+        if systems[on][1] > 1:
+            schur.offer_shapes(best, q, *systems[on], widths, on=on)
+
+
+def schur_macaulay(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
+    """This is the wedge attack with more equations, so that it works with fewer oil dimensions.
+
+    It adds the divided powers of the polar forms, and takes up to four wedge powers as columns.
+    With two columns, Li and Tao 2026 leave out the densest rows.
+    """
+    two = {} if q % 2 else dict.fromkeys(("li-tao-1", "li-tao-0"), range(2, 3))
+    _on_both_systems(best, q, n, m, o, {"merz-ran": range(1 + q % 2, 5), **two})
+
+
+def divided_powers(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
+    """This is the wedge attack with the divided squares of the polar forms as further rows.
+
+    It leaves out the higher divided powers of Merz and Ran 2026, whose rows are much denser.
+    """
+    _on_both_systems(best, q, n, m, o, {"li-tao-1": range(1, 2)})
 
 
 def odd_wedge(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """The wedge attack is XL modulo squares, and Jin et al. 2025 work modulo p-th powers.
+    """The wedge attack is XL modulo the squares of the variables.
 
-    We count that as Furue and Ikematsu do.
+    In odd characteristic p, this attack works modulo their p-th powers instead.
     """
-    _ends_with_the_key(best, q, n, m)
+    ends_with_the_key(best, q, n, m)
     truncated_xl(best, q, n, m, o, highest=1)
 
 
 def truncated_reconciliation(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """The public forms vanish on the oil space."""
-    _ends_with_the_key(best, q, n, m)
+    """The attack runs XL on the public forms, modulo the s-th powers of the variables.
+
+    This leaves fewer monomials, and the oil space still shows in the kernel.
+    """
+    ends_with_the_key(best, q, n, m)
     truncated_xl(best, q, n, m, o)
 
 
 def truncated_intersection(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """The 3m - 2 forms of the intersection attack vanish on 3o - n dimensions, or by luck."""
-    _ends_with_the_key(best, q, n, 3 * m - 2)
+    """The 3m - 2 forms of the intersection attack vanish on a space of dimension 3o - n.
+
+    The attack finds it by XL modulo the s-th powers of the variables.
+    """
+    ends_with_the_key(best, q, n, 3 * m - 2)
     n, o = _unbalanced(n, o)
     truncated_xl(best, q, n, 3 * m - 2, 3 * o - n)
 
 
 def rectangular_minrank(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """For an oil vector y, the n x m matrix of the P'(e_i, y) has rank at most v, and P(y) = 0."""
+    """For an oil vector y, the n x m matrix of the polar forms P'(e_i, y) has rank at most n - o.
+
+    The attack solves that MinRank problem by support minors, together with P(y) = 0.
+    """
     if (v := n - o) >= m:
         raise NotApplicable("the rank drops only with fewer vinegar variables than equations")
-    _ends_with_the_key(best, q, n, m)
-    for g, trials in best.guesses("guessed", range(v + 1), q):
-        shown = if_any(guessed=g)
+    ends_with_the_key(best, q, n, m)
+    for g in best.guesses("guessed", range(v + 1), q):
+        trials, shown = GUESSED_COORDINATES(q=q, g=g), if_any(guessed=g)
         offer_support_minors(
             best, q, (n, m), v - g, v, trials, shown=shown, few_columns=True, quadratics=m
         )
@@ -172,39 +242,73 @@ def classic_recoveries(q: int, n: int, m: int, o: int, lifted: bool = False) -> 
     check_size(n, m)
     key, kpg, ding = (q, n, m, o), "Kipnis, Patarin and Goubin 1999", "Ding et al. 2008"
     return [
-        CostFormula("kipnis-shamir", KEY_RECOVERY, kpg, kipnis_shamir, key),
+        CostFormula("kipnis-shamir", KEY_RECOVERY, kpg, kipnis_shamir, key, kind="kipnis-shamir"),
         CostFormula(
-            "reconciliation", KEY_RECOVERY, ding, reconciliation, (*key, lifted), UNCONFIRMED
+            "reconciliation",
+            KEY_RECOVERY,
+            ding,
+            reconciliation,
+            (*key, lifted),
+            kind="reconciliation",
+        ).unconfirmed(
+            "With more unknowns than equations, the way to single out the oil vector among the "
+            "solutions was not checked against the paper."
+        ),
+    ]
+
+
+def later_recoveries(q: int, n: int, m: int, o: int) -> list[CostFormula]:
+    """Return the key recoveries from 2021 on."""
+
+    def row(name: str, source: str, formula: Callable[..., None], kind: str) -> CostFormula:
+        return CostFormula(name, KEY_RECOVERY, source, formula, (q, n, m, o), kind=kind)
+
+    rings, luck = "Furue and Ikematsu 2026", "The chance that the images meet is second-hand."
+    odd = row("odd-wedge", "Jin et al. 2025", odd_wedge, "wedge").unconfirmed(
+        "We count its columns as Furue and Ikematsu 2026 count theirs, without the paper."
+    )
+    even = row("divided-powers", "Li and Tao 2026", divided_powers, "wedge").unconfirmed(
+        "Its rank and row weight are those of their two-column form, which published figures "
+        "confirm. None confirms them for one column."
+    )
+    return [
+        row("intersection", "Beullens 2021", intersection, "intersection").unconfirmed(
+            luck, n > 3 * o
+        ),
+        row("lucky-intersection", "Beullens 2021", lucky_intersection, "intersection").own(
+            "The literature repeats until the images meet only for two forms."
+        ),
+        row("wedge", "Ran 2025", wedge, "wedge"),
+        odd if q % 2 else even,
+        row("truncated-reconciliation", rings, truncated_reconciliation, "wedge"),
+        row("truncated-intersection", rings, truncated_intersection, "wedge").unconfirmed(
+            luck, n >= 3 * o
+        ),
+        row("schur-macaulay", "Merz and Ran 2026", schur_macaulay, "wedge").unconfirmed(
+            "No published figure confirms its ranks or its row weights for odd q.", bool(q % 2)
         ),
     ]
 
 
 def recoveries(q: int, n: int, m: int, o: int) -> list[CostFormula]:
-    """Return every key recovery on plain UOV."""
-    key, lucky = (q, n, m, o), UNCONFIRMED if n > 3 * o else ""
-    truncated, rings = UNCONFIRMED if n >= 3 * o else "", "Furue and Ikematsu 2026"
-    later = (
-        ("intersection", "Beullens 2021", intersection, lucky),
-        ("lucky-intersection", "Beullens 2021", lucky_intersection, OWN),
-        ("wedge", "Ran 2025", wedge, ""),
-        *[("odd-wedge", "Jin et al. 2025", odd_wedge, UNCONFIRMED)] * (q % 2),
-        ("truncated-reconciliation", rings, truncated_reconciliation, ""),
-        ("truncated-intersection", rings, truncated_intersection, truncated),
-    )
-    rows = [
-        CostFormula(name, KEY_RECOVERY, source, f, key, mark) for name, source, f, mark in later
-    ]
-    return classic_recoveries(*key) + rows
+    """Return every key recovery that can work on a key of this shape."""
+    rows = classic_recoveries(q, n, m, o) + later_recoveries(q, n, m, o)
+    return rows + [rectangular(q, n, m, o)] * (o < n - o < m)
 
 
 def rectangular(q: int, n: int, m: int, o: int) -> CostFormula:
     """Return the key recovery that threatens a key with many more forms than oil dimensions."""
-    key = q, n, m, o
+    name, key = "rectangular-minrank", (q, n, m, o)
     return CostFormula(
-        "rectangular-minrank", KEY_RECOVERY, "Beullens 2021", rectangular_minrank, key
+        name, KEY_RECOVERY, "Beullens 2021", rectangular_minrank, key, kind="minrank"
     )
+
+
+def small_oil_recoveries(q: int, n: int, m: int, o: int) -> list[CostFormula]:
+    """Return the key recoveries of a family whose oil spaces are small, as MAYO's are."""
+    return [*classic_recoveries(q, n, m, o), *later_recoveries(q, n, m, o), rectangular(q, n, m, o)]
 
 
 def attacks(p: UOVParameters) -> list[CostFormula]:
     """Return the attacks on plain UOV."""
-    return forgeries(p.q, p.n, p.m) + recoveries(p.q, p.n, p.m, p.o)
+    return forgeries(p.q, p.n, p.m, homogeneous=True) + recoveries(p.q, p.n, p.m, p.o)

@@ -1,74 +1,144 @@
 """Finding a combination of rank at most R of K + 1 matrices of size a x b over GF(q)."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, islice
 from math import comb, inf, log2
 from operator import mul
 
 from mqsig.estimators.degrees import series
-from mqsig.estimators.formula import SOLUTION, UNCONFIRMED, CostFormula
+from mqsig.estimators.formula import SOLUTION, CostFormula
 from mqsig.estimators.generic.determinantal import MAX_TERMS, minors_degrees
 from mqsig.estimators.models import CostModel, bits, product, repeated
-from mqsig.estimators.optimiser import Optimiser, Value, log2_comb, log2_sum
+from mqsig.estimators.optimiser import Optimiser, Value
+from mqsig.estimators.working import NOTHING, Formula, Work
 from mqsig.params.problems import MinRankProblem
 
 MAX_SIDE, MAX_MATRICES = 100, 5000
 
+_formula = partial(
+    Formula,
+    a="the rows of a matrix",
+    b="the columns of a matrix that are left",
+    K="the unknown coefficients that are left",
+    R="the rank",
+    g="the kernel vectors that are guessed first",
+    l="the coefficients that are guessed first",
+    Z="the entries of all the matrices",
+)
+_INSTANCE = _formula({}, "MinRank of rank {R} in {K} unknowns, on {a} x {b} matrices over GF({q})")
+_GUESSES = _formula({"guesses": "q^(g * R + l)"})
+_COMBINING = _formula({"putting a guess in": "Z"})
 
-def _hybrid(best: Optimiser, p: MinRankProblem) -> Iterator[tuple[int, int, float, dict[str, int]]]:
+
+def _hybrid(
+    best: Optimiser, p: MinRankProblem, least: int = 1
+) -> Iterator[tuple[int, int, Work, dict[str, int]]]:
     """Guess g kernel vectors and l coefficients (Bardet et al. 2023), and yield what is left.
 
     Small instances come first: they are the quickest to cost, and l = 0 is nearly always best.
     """
     best.always(memory=bits(p.q, log2((p.k + 1) * p.rows * p.cols)))
-    most = min((p.k - 1) // p.rows, p.cols - p.r - 1)
-    for l in best.over("l", range(max(p.r, p.k - most * p.rows))):
+    most, putting_in = min((p.k - least) // p.rows, p.cols - p.r - 1), _putting_in(best.model, p)
+    for l in best.over("l", range(max(p.r, p.k - most * p.rows + 1 - least))):
         # In place of r coefficients, a kernel vector is the better guess while one is left.
         for g in best.over("g", range(most, -1, -1) if l < p.r else [most]):
             trials, K = (g * p.r + l) * log2(p.q), p.k - g * p.rows - l
-            if K > 0 and best.affords(trials, _putting_in(best.model, p, trials)):
-                yield p.cols - g, K, trials, {"g": g, "l": l}
+            if least <= K and best.affords(trials, putting_in.log2 if trials else -inf):
+                yield p.cols - g, K, _GUESSES(q=p.q, g=g, R=p.r, l=l), {"g": g, "l": l}
 
 
-def _putting_in(model: CostModel, p: MinRankProblem, trials: float) -> float:
+def _putting_in(model: CostModel, p: MinRankProblem, guesses: float = 1) -> Work:
     """Return the cost of combining the matrices by one guess. The peer charges nothing."""
-    if not trials or model.formulas == "peer":
-        return -inf
-    return log2(p.k * p.rows * p.cols) + product(model, p.q)
+    if not guesses or model.formulas == "peer":
+        return NOTHING
+    return _COMBINING(Z=p.k * p.rows * p.cols) * product(model, p.q)
 
 
 def _omega(model: CostModel) -> float:
     return 3 if model.formulas == "peer" else model.omega
 
 
+def _instance(p: MinRankProblem, b: int, K: int) -> Work:
+    return _INSTANCE(q=p.q, a=p.rows, b=b, K=K, R=p.r)
+
+
+_KERNEL_VECTORS = _formula({"draws of kernel vectors": "q^(R * ceil(K / a))"})
+_LINEAR_SYSTEM = _formula({"elimination": "K^omega"})
+
+
 def kernel_search(best: Optimiser, p: MinRankProblem) -> None:
-    """Guess enough kernel vectors to leave a linear system (Goubin and Courtois 2000)."""
+    """A vector in the kernel of the low-rank matrix gives linear equations in the coefficients.
+
+    The attack draws enough vectors to determine them, until all lie in the kernel by luck.
+    """
     model = best.model
-    for _, K, trials, guessed in _hybrid(best, p):
-        trials += p.r * -(-K // p.rows) * log2(p.q)
-        each = _omega(model) * log2(K) + product(model, p.q)
-        time = repeated(model, trials, log2_sum(each, _putting_in(model, p, trials)))
-        best.offer(time, 0, **guessed)
+    for b, K, trials, guessed in _hybrid(best, p):
+        trials *= _KERNEL_VECTORS(q=p.q, R=p.r, K=K, a=p.rows)
+        each = _LINEAR_SYSTEM(K=K, omega=_omega(model)) * product(model, p.q)
+        time = repeated(model, trials, each + _putting_in(model, p))
+        best.offer(_instance(p, b, K) * time, 0, **guessed)
+
+
+_SOLVABLE = _formula(
+    {"draws until the equations have a solution": "q^max(E - K + 1, 0)"},
+    E="the linear equations that b - R kernel vectors give, a(b - R)",
+)
+_FIXED_KERNEL = _formula(
+    {"elimination": "E^omega"}, E="the linear equations that b - R kernel vectors give, a(b - R)"
+)
+_GUESSED_KERNEL = _formula({"elimination for the guessed kernel vectors": "(g * a)^omega"})
+
+
+def big_k(best: Optimiser, p: MinRankProblem) -> None:
+    """With very many matrices there are many solutions, so the whole kernel can be chosen at will.
+
+    That leaves one linear system. With fewer matrices, the attack draws kernels until the system
+    has a solution.
+    """
+    model, omega, gates = best.model, _omega(best.model), product(best.model, p.q)
+    for b, K, trials, guessed in _hybrid(best, p, least=0):
+        each = _putting_in(model, p, trials.log2)
+        if g := guessed["g"]:
+            each += _GUESSED_KERNEL(g=g, a=p.rows, omega=omega) * gates
+        time = repeated(model, trials, each)
+        if K or not g:  # or else the guesses have fixed every coefficient
+            E = p.rows * (b - p.r)
+            trials *= _SOLVABLE(q=p.q, E=E, K=K)
+            time += repeated(model, trials, _FIXED_KERNEL(E=E, omega=omega) * gates)
+        best.offer(_instance(p, b, K) * time, 0, **guessed)
+
+
+_OF_MINORS = {
+    "D": "the degree at which the minors are solved, by their Hilbert series",
+    "N": "the columns: monomials of degree at most D in the coefficients",
+    "k": "the unknown coefficients of the whole problem",
+}
+_BASIS = _formula({"elimination": "N^omega"}, **_OF_MINORS)
+_FORMING = _formula({"forming the minors": "a * b * (k + R * N)"}, **_OF_MINORS)
 
 
 def minors(best: Optimiser, p: MinRankProblem) -> None:
-    """Solve for the zeros of all minors of order r + 1 (Faugère et al. 2013)."""
+    """A matrix has rank at most R exactly when all its minors of order R + 1 are zero.
+
+    The attack guesses some kernel vectors, and solves the minors by a Gröbner basis.
+    """
     model, gates, too_many = best.model, product(best.model, p.q), inf
     for b, K, trials, guessed in _hybrid(best, p):
         unknowns = min(K, (p.rows - p.r) * (b - p.r))  # beyond that, any values leave a solution
         for D, solved in minors_degrees(p.rows, b, unknowns, p.r, expand=too_many > K):
             if D >= MAX_TERMS:  # and more unknowns need no lower degree
                 too_many = min(K, too_many)
-            columns = log2_comb(unknowns + D, D)
+            N = comb(unknowns + D, D)
             # To form the minors takes the guess, and an elimination at a point for each column.
-            forming = log2(p.rows * b) + log2_sum(log2(p.k), log2(p.r) + columns)
-            each = log2_sum(_omega(model) * columns, forming) + gates
-            cost = repeated(model, trials, each), bits(p.q, 2 * columns)
-            if not best.may_accept(*cost):
+            each = _BASIS(N=N, omega=_omega(model), D=D) + _FORMING(
+                a=p.rows, b=b, k=p.k, R=p.r, N=N
+            )
+            time, memory = repeated(model, trials, each * gates), bits(p.q, 2 * log2(N))
+            if not best.may_accept(time.log2, memory):
                 break
             if solved:
-                best.offer(*cost, **guessed, D=D)
+                best.offer(_instance(p, b, K) * time, memory, **guessed, D=D)
 
 
 def _multiples(q: int, K: int, d: int) -> list[int]:
@@ -90,16 +160,28 @@ def _binomials(c: int, R: int) -> list[int]:
     return [comb(c, size) for size in range(R, min(c, 2 * R + 1) + 1)]
 
 
+_OF_SUPPORT_MINORS = {
+    "c": "the columns of the matrices that are used",
+    "d": "the degree in the coefficients",
+    "N": "the unknowns of the linear system: C(c, R) minors times the monomials of degree d",
+}
+_SPARSE = _formula(
+    {"block Wiedemann": "3", "row weight": "(K + 1) * (R + 1)", "columns squared": "N^2"},
+    **_OF_SUPPORT_MINORS,
+)
+_DENSE = _formula({"Strassen's elimination": "7 * N^omega"}, **_OF_SUPPORT_MINORS)
+
+
 def offer_support_minors(
     best: Optimiser,
     q: int,
     shape: tuple[int, int],
     K: int,
     R: int,
-    trials: float,
+    trials: Work,
     *,
     shown: Mapping[str, Value],
-    setup: float = -inf,
+    setup: Work = NOTHING,
     few_columns: bool = False,
     quadratics: int = 0,
 ) -> None:
@@ -111,30 +193,39 @@ def offer_support_minors(
     (a, b), model = shape, best.model
     for d in best.over("d", range(1, R + 2)):
         monomials = (counts := _multiples(q, K, d))[0]
-        left, *lower = _modulo(quadratics, q, K, d) if quadratics else counts
-        if not best.affords(trials, 2 * log2(monomials)):
+        if not best.affords(trials.log2, 2 * log2(monomials)):
             return
+        left, *lower = _modulo(quadratics, q, K, d) if quadratics else counts
         weights = [(-1) ** i * comb(a + i, i + 1) * count for i, count in enumerate(lower)]
         for c in best.over("c", range(R + (1 if few_columns else d), b + 1)):
             minors, *larger = _binomials(c, R)
-            U = log2(minors * monomials)
-            if not best.may_accept(repeated(model, trials, 2 * U), bits(q, U)):
+            U = log2(N := minors * monomials)
+            if not best.may_accept(best.least(trials.log2, 2 * U), bits(q, U)):
                 break
             if sum(map(mul, weights, larger)) < minors * left - 1:
                 continue
-            for method, time, memory in (
-                ("wiedemann", log2(3 * (K + 1) * (R + 1)) + 2 * U, 1 + U),
-                ("dense", log2(7) + model.omega * U, 2 * U),
+            instance = _INSTANCE(q=q, a=a, b=b, K=K, R=R)
+            for method, work, memory in (
+                ("wiedemann", _SPARSE(K=K, R=R, N=N, c=c, d=d), 1 + U),
+                ("dense", _DENSE(N=N, omega=model.omega, c=c, d=d), 2 * U),
             ):
-                total = repeated(model, trials, log2_sum(time + product(model, q), setup))
+                total = repeated(model, trials, instance * work * product(model, q) + setup)
                 best.offer(total, bits(q, memory), **shown, d=d, c=c, method=method)
             break  # more columns only cost more
 
 
+_OVERHEAD = Formula({"starting a trial": "2^t"}, t="the log2 of the gates that any trial takes")
+
+
 def support_minors(best: Optimiser, p: MinRankProblem, overhead: float = -inf) -> None:
-    """Support minors after the hybrid's guesses."""
+    """The maximal minors of a basis of the low-rank matrix's rows become further unknowns.
+
+    That gives bilinear equations, which are multiplied up to degree d in the coefficients and
+    solved as a linear system. The attack first guesses some kernel vectors.
+    """
     for b, K, trials, guessed in _hybrid(best, p):
-        setup = max(_putting_in(best.model, p, trials), overhead)
+        setup = _putting_in(best.model, p, trials.log2)
+        setup = max(setup, _OVERHEAD(t=overhead))
         offer_support_minors(best, p.q, (p.rows, b), K, p.r, trials, shown=guessed, setup=setup)
 
 
@@ -145,9 +236,14 @@ def attacks(p: MinRankProblem) -> list[CostFormula]:
             f"too large to estimate: the limits are {MAX_SIDE} rows or columns, "
             f"and k = {MAX_MATRICES}"
         )
-    binary = UNCONFIRMED if p.q == 2 else ""
+    row = partial(CostFormula, arguments=(p,), kind="minrank")
     return [
-        CostFormula("kernel-search", SOLUTION, "Goubin and Courtois 2000", kernel_search, (p,)),
-        CostFormula("support-minors", SOLUTION, "Bardet et al. 2020", support_minors, (p,), binary),
-        CostFormula("minors", SOLUTION, "Faugère et al. 2013", minors, (p,), UNCONFIRMED),
+        row("kernel-search", SOLUTION, "Goubin and Courtois 2000", kernel_search),
+        row("support-minors", SOLUTION, "Bardet et al. 2020", support_minors).unconfirmed(
+            "The count of square-free monomials over GF(2) has no published figure.", p.q == 2
+        ),
+        row("minors", SOLUTION, "Faugère et al. 2013", minors).unconfirmed(
+            "The degree was checked on small instances. The cost of forming the minors is ours."
+        ),
+        row("big-k", SOLUTION, "Courtois 2001", big_k),
     ]

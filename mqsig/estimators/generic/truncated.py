@@ -8,10 +8,28 @@ from operator import le, sub
 from mqsig.estimators.degrees import monomials, series
 from mqsig.estimators.models import bits, product, repeated
 from mqsig.estimators.optimiser import Optimiser, if_any
+from mqsig.estimators.working import Formula
 from mqsig.runtime.checks import prime_power
 
 TOP_DEGREE = 128
 """The highest degree that is tried: it costs over 2^256."""
+
+_TRIES = Formula(
+    {"draws until the space survives": "q^(a * g)"},
+    a="the dimensions of the secret space that are kept",
+    g="the further dimensions that are guessed",
+)
+_MATRIX = Formula(
+    {"block Wiedemann": "3", "row weight": "C(u + 1, 2)", "columns squared": "N^2"},
+    "{M} quadratic forms in {u} variables over GF({q}), at degree {D} modulo {s}-th powers",
+    u="the variables that are left",
+    k="the variables that are dropped",
+    M="the forms that vanish on the secret space",
+    D="the degree of the Macaulay matrix",
+    l="the exponent in s = p^l, for the characteristic p",
+    s="the power of each variable that is set to zero",
+    N="the monomials of degree D with exponents below s, less all but one on the secret space",
+)
 
 
 def _with_one_variable_less(h: list[int], s: int) -> list[int]:
@@ -49,7 +67,7 @@ def truncated_xl(
         top = _highest_degree(best, n + 1 - len(dropped), s, min(n, TOP_DEGREE))
         kernel = list(islice(series(n, {2: M}, s), top + 1))
         for k in dropped:
-            row = log2(3 * comb(n - k + 1, 2)) + gates
+            row = log2(3 * comb(n - k + 1, 2)) + gates.log2
             for g in best.over("guessed", range(max(k + 1 - A, 0), n - A)):
                 a = A - k + g
                 # Guessing all of a plane in the space takes no more than q^(2(n - A)).
@@ -57,10 +75,11 @@ def truncated_xl(
                     break
                 on_oil = _monomials(a, s)
                 if D := next(compress(count(2), map(le, kernel[2:], on_oil)), 0):
-                    columns = log2(monomials(n - k, D, s) - on_oil[D - 2] + 1)
-                    if best.affords(trials, each := row + 2 * columns):
-                        time, guessed = repeated(model, trials, each), if_any(guessed=g)
-                        best.offer(time, bits(q, 1 + columns), l=l, k=k, D=D, **guessed)
+                    N = monomials(n - k, D, s) - on_oil[D - 2] + 1
+                    if best.affords(trials, row + 2 * log2(N)):
+                        each = _MATRIX(q=q, u=n - k, k=k, M=M, D=D, l=l, s=s, N=N) * gates
+                        time, memory = repeated(model, _TRIES(q=q, a=a, g=g), each), 1 + log2(N)
+                        best.offer(time, bits(q, memory), l=l, k=k, D=D, **if_any(guessed=g))
             kernel = _with_one_variable_less(kernel, s)
         if s > top:
             return  # nothing was truncated, so a higher power changes nothing

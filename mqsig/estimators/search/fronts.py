@@ -1,13 +1,13 @@
 """What a search finds."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from mqsig.display.plots.costs import front_plot
 from mqsig.display.plots.figure import Figure
 from mqsig.display.report import PaperReport
-from mqsig.display.tables import Table
+from mqsig.display.tables import Cell, Table
 from mqsig.estimators.models import CostModel
 from mqsig.estimators.results import (
     FORMAT_VERSION,
@@ -21,6 +21,7 @@ from mqsig.estimators.search.sweeps import Sweep, sweep
 from mqsig.estimators.summaries import SUMMARY, caveats, filled, paper_rows, summary, summary_rows
 from mqsig.params.record import Entry
 
+OUTSIDE = "outside the analysed range"
 OBJECTIVES: dict[str, Callable[[int, int], tuple[int, int]]] = {
     "public-key": lambda key, signature: (key, signature),
     "signature": lambda key, signature: (signature, key),
@@ -35,12 +36,15 @@ class Candidate(Entry):
     estimate: Estimate = field(compare=False)
     edges: tuple[str, ...] = field(default=(), compare=False)
     """The parameters that are at an end of their ranges, beyond which a smaller set may lie."""
+    outside: tuple[str, ...] = field(default=(), compare=False)
+    """How it lies outside the analysed range, where an uncosted attack may break it."""
 
     @property
     def warnings(self) -> list[str]:
-        """Those of its estimate, and one of its edges."""
+        """Those of its estimate, of its edges, and of the analysed range."""
         edges = f"at the edge of the range that was searched: {', '.join(self.edges)}"
-        return self.estimate.warnings + [edges] * bool(self.edges)
+        outside = f"{OUTSIDE}, so an uncosted attack may break it: {', '.join(self.outside)}"
+        return self.estimate.warnings + [edges] * bool(self.edges) + [outside] * bool(self.outside)
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.estimate.best}>"
@@ -57,6 +61,13 @@ class SearchResult(PaperReport):
     front: tuple[Candidate, ...]
     obstacle: str = ""
     """The attack that most often ruled sets out."""
+    _: KW_ONLY
+    hash_bits: float | None = None
+    """What the attacks on hashes and seeds had to cost, if any: `bits` less the margin."""
+    named: tuple[Estimate, ...] = ()
+    """The family's named sets of this level, for comparison. They need not reach it."""
+    kept_within: tuple[str, ...] = ()
+    """The analysed ranges that the search did not leave."""
 
     def __iter__(self) -> Iterator[Candidate]:
         return iter(self.front)
@@ -74,9 +85,10 @@ class SearchResult(PaperReport):
 
     def plot(self) -> Figure:
         """Return a figure of the front, which a notebook shows."""
-        points = {c.name.partition(":")[2]: _sizes(c) for c in self.front}
+        points = {_legend(c): _sizes(c) for c in self.front}
+        named = {each.entry.name: _sizes(each.entry) for each in self.named}
         title = f"{self._title()}\nModel {self.model.name}"
-        return front_plot(points, self._found().name.partition(":")[2], title=title)
+        return front_plot(points, _legend(self._found()), named, title=title)
 
     def sweep(
         self, key: str, values: Any, *, progress: Callable[[int], None] | None = None
@@ -98,6 +110,9 @@ class SearchResult(PaperReport):
             "minimise": self.minimise,
             "best": None if self.best is None else _described(self.best),
             "front": [_described(candidate) for candidate in self.front],
+            "hash_bits": self.hash_bits,
+            "named": [summary(each) | {"status": each.entry.status} for each in self.named],
+            "kept_within": list(self.kept_within),
         }
 
     def _found(self) -> Candidate:
@@ -108,7 +123,9 @@ class SearchResult(PaperReport):
     def _title(self) -> str:
         complete = all(each.complete for each in self._estimates())
         what = "reach" if complete else "make the chosen attacks cost"
-        return f"The smallest {self.family} sets that {what} 2^{self.bits:g} {self.model.unit}"
+        title = f"The smallest {self.family} sets that {what} 2^{self.bits:g} {self.model.unit}"
+        plain = self.hash_bits in (None, self.bits)
+        return title if plain else f"{title}, or 2^{self.hash_bits:g} for attacks on hashes"
 
     def _estimates(self) -> list[Estimate]:
         return [candidate.estimate for candidate in self.front]
@@ -117,23 +134,42 @@ class SearchResult(PaperReport):
         shared: dict[str, Any] = {"model": self.model.name, "bits": self.bits}
         shared["format_version"] = FORMAT_VERSION
         rows = [
-            summary(c.estimate) | shared | flat_firmness(c.estimate) | {"edges": " ".join(c.edges)}
+            summary(c.estimate)
+            | shared
+            | flat_firmness(c.estimate)
+            | {"edges": " ".join(c.edges), "outside": "; ".join(c.outside)}
             for c in self.front
         ]
         return Table(list(rows[0]) if rows else [*SUMMARY, *shared], rows)
 
+    def _shown(self) -> list[Estimate]:
+        return [*self._estimates(), *self.named]
+
     def _table(self) -> Table:
-        rows = zip(summary_rows(self._estimates()), self.front, strict=True)
-        return filled([row | {"at an edge": ", ".join(c.edges)} for row, c in rows])
+        notes: list[dict[str, Cell]] = [
+            {"at an edge": ", ".join(c.edges), OUTSIDE: ", ".join(c.outside)} for c in self.front
+        ]
+        notes += [{"named set": each.entry.status.partition(":")[0]} for each in self.named]
+        return filled([a | b for a, b in zip(summary_rows(self._shown()), notes, strict=True)])
 
     def _paper_tables(self) -> list[Table]:
-        return [filled(paper_rows(self._estimates()))] if self.front else []
+        names = [f"{i + 1}{'*' * bool(c.outside)}" for i, c in enumerate(self.front)]
+        names += [each.entry.name for each in self.named]
+        rows = zip(names, paper_rows(self._shown()), strict=True)
+        return [filled([{"set": name} | row for name, row in rows])] if names else []
 
     def _caption(self) -> list[str]:
-        return [
-            *self._above(),
-            *(caveats(self._estimates(), paper=True) if self.front else self._below()),
-        ]
+        outside = [f"* marks a set {OUTSIDE}"] * any(c.outside for c in self.front)
+        notes = [*self._limits(), *outside] if self.front else self._below()
+        return [*self._above(), *notes, *caveats(self._shown(), paper=True)]
+
+    def _limits(self) -> list[str]:
+        within = (
+            "Where an attack without a cost applies, the search kept to the range of the named "
+            f"sets: {', '.join(self.kept_within)}. Give values of your own to look further."
+        )
+        named = "The named sets are shown for comparison, and need not reach the level."
+        return [within] * bool(self.kept_within) + [named] * bool(self.named)
 
     def _above(self) -> list[str]:
         return [self._title(), model_line(self.model)]
@@ -141,21 +177,27 @@ class SearchResult(PaperReport):
     def _below(self) -> list[str]:
         if self.best is None:
             cause = f"; most fall to {self.obstacle}" if self.obstacle else ""
-            return [f"No set within these ranges and sizes does{cause}."]
+            return [f"No set within these ranges and sizes does{cause}.", *self._limits()]
         return [
             f"Smallest {self.minimise.replace('-', ' ')}: {self.best.name}",
             *(f"Warning: {warning}." for warning in self.best.warnings),
             "Sizes are in bytes, and attempts are those expected for a signature.",
-            *caveats(self._estimates()),
+            *self._limits(),
+            *caveats(self._shown()),
             f"Status: {self.best.status}.",
         ]
 
 
-def _sizes(candidate: Candidate) -> tuple[int, int]:
+def _legend(candidate: Candidate) -> str:
+    return candidate.name.partition(":")[2] + f" ({OUTSIDE})" * bool(candidate.outside)
+
+
+def _sizes(candidate: Entry) -> tuple[int, int]:
     return candidate.params.public_key_bytes, candidate.params.signature_bytes
 
 
 def _described(candidate: Candidate) -> dict[str, Any]:
     more = {"parameters": candidate.params.arguments(), "status": candidate.status}
     notes = {"warnings": candidate.warnings, "edges": list(candidate.edges)}
+    notes["outside"] = list(candidate.outside)
     return summary(candidate.estimate) | more | notes | firmness(candidate.estimate)

@@ -121,4 +121,5 @@ def _constrained(space: Space, given: Mapping[str, Values]) -> Space:
         (lambda _: given[axis]) if axis in given else space.along,
         {key: rule for key, rule in space.derived.items() if key not in given},
         has_gaps=space.has_gaps or axis in given,
+        given=frozenset({*given, *replaced}),
     )

@@ -22,8 +22,9 @@ from mqsig.estimators.results import (
 from mqsig.estimators.search.spaces import MAX_VALUES, checked_values
 from mqsig.estimators.summaries import caveats, filled, paper_rows, summary, summary_rows
 from mqsig.params.problems import resolve
-from mqsig.params.record import Parameters
+from mqsig.params.record import Entry, Parameters
 from mqsig.runtime.checks import quoted
+from mqsig.runtime.limits import Budget
 
 MODEL_STEPS = {"omega": 0.1, "max_memory": 1, "max_depth": 1}
 """The fields of a cost model that can vary, with the step that "A..B" takes."""
@@ -139,6 +140,15 @@ def _with(model: CostModel, key: str, value: Any) -> CostModel:
     return replace(model, **{key: value})
 
 
+def _varied(entry: Entry, model: CostModel, key: str, value: Any) -> tuple[object, CostModel]:
+    if key in MODEL_STEPS:
+        return entry, _with(model, key, value)
+    # `arguments` leaves out what follows from the rest, such as UOV's o = m.
+    family, arguments = type(entry.params), entry.params.arguments() | {key: value}
+    arguments.pop(family.other_keys.get(key, ""), None)
+    return family(**family.fields_from(arguments)), model
+
+
 def sweep(
     target: object,
     key: str,
@@ -148,12 +158,21 @@ def sweep(
     bits: float | None = None,
     attacks: Iterable[str] | None = None,
     progress: Callable[[int], None] | None = None,
+    timeout: float | None = None,
     **changes: Unpack[Changes],
 ) -> Sweep:
-    """Estimate a set again for each of the `values` of `key`: numbers, or "110..120".
+    """Estimate a set again for each of the `values` of `key`.
 
-    `key` is one of its parameters, or the model's "omega", "max_memory" or "max_depth". The plot
-    has a line at `bits`, by default at the set's claimed level.
+    Args:
+        target: a set, as for `estimate`.
+        key: one of its parameters, or the model's "omega", "max_memory" or "max_depth".
+        values: numbers, or text such as "110..120".
+        model: as for `estimate`.
+        bits: where the plot draws a line. The default is the set's claimed level.
+        attacks: the names of the only attacks to compute.
+        progress: is called with the number of values that are done.
+        timeout: the seconds after which `LimitReached` is raised.
+        changes: fields of the model to change, such as `omega=2`.
 
     >>> swept = sweep("uov-Ip", "n", [112, 116], attacks=["kipnis-shamir"])
     >>> [round(each.best.log2_time) for each in swept.estimates.values()]
@@ -164,18 +183,13 @@ def sweep(
     if key in MODEL_STEPS:  # so that the model's name holds no value that is overridden
         chosen = _with(chosen, key, getattr(MODELS[chosen.preset], key))
     names = attacks if attacks is None or isinstance(attacks, str) else list(attacks)
-    estimates, skipped = {}, {}
+    estimates, skipped, budget = {}, {}, Budget(timeout)
     for done, value in enumerate(swept_values(family, chosen, key, values)):
         if progress:
             progress(done)
-        try:  # `arguments` leaves out what follows from the rest, such as UOV's o = m
-            if key in MODEL_STEPS:
-                estimates[value] = estimate(entry, _with(chosen, key, value), attacks=names)
-            else:
-                arguments: dict[str, Any] = entry.params.arguments() | {key: value}
-                arguments.pop(family.other_keys.get(key, ""), None)
-                params = family(**family.fields_from(arguments))
-                estimates[value] = estimate(params, chosen, attacks=names)
+        try:
+            with budget.enforced():
+                estimates[value] = estimate(*_varied(entry, chosen, key, value), attacks=names)
         except ValueError as error:
             skipped[value] = str(error)
     if not estimates:

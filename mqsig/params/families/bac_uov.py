@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import gcd
 
-from mqsig.params.families.uov import ON_LIFTED_FORMS, RECTANGULAR_MINRANK
 from mqsig.params.family import Family
 from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
 from mqsig.params.signing import regular, retrying
@@ -90,15 +89,12 @@ class BACUOVParameters(Parameters):
         return retrying(regular(self.q**self.r, self.m))
 
     def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield from ON_LIFTED_FORMS
-        if self.m > self.V:
-            yield RECTANGULAR_MINRANK
         if gcd(self.ell, self.q) > 1:
-            yield Uncosted(
-                "bac-structural", "Furue et al. 2020, where the characteristic divides ell"
-            )
+            note = "Furue et al. 2020, where the characteristic divides ell"
+            yield Uncosted("bac-structural", note, ("gcd(q, ell)",))
         elif self.ell > 1:
-            yield Uncosted("published-structural", "Furue et al. 2020 report less than our version")
+            note = "Furue et al. 2020 report less than our version"
+            yield Uncosted("published-structural", note, ("ell", "V / O"))
 
 
 def _entry(q: int, V: int, O: int, ell: int, r: int, table: int = 0, level: str = "") -> Entry:

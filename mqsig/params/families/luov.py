@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mqsig.params.families.bac_uov import MAX_LIFTING_DEGREE
-from mqsig.params.families.uov import ON_LIFTED_FORMS
 from mqsig.params.family import Family
-from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
+from mqsig.params.record import Entry, OilShape, Parameters
 from mqsig.params.signing import regular, retrying
 from mqsig.params.sizes import packed_bytes, triangle
 from mqsig.params.space import Space
@@ -67,9 +66,6 @@ class LUOVParameters(Parameters):
 
     def signing_attempts(self) -> float:
         return retrying(regular(self.q**self.r, self.m))
-
-    def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield from ON_LIFTED_FORMS
 
 
 def _sets() -> Iterator[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
 
-from mqsig.params.families.uov import PUBLIC_SEED_BYTES, SCHUR_MACAULAY
+from mqsig.params.families.uov import ASANUMA, PUBLIC_SEED_BYTES
 from mqsig.params.family import Family
 from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
 from mqsig.params.signing import retrying
@@ -128,21 +128,29 @@ class MAYOParameters(Parameters):
         )
 
     def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield SCHUR_MACAULAY
         if self.w >= 3 * self.m:
-            yield Uncosted("partitions", "Asanuma et al. 2026, for many spare unknowns")
-        if self.round == 2:
-            yield Uncosted("homogeneous-claw", "the forgery that round 3's linear term stops")
+            yield Uncosted(*ASANUMA, ("w / m",))
+        if self.q % 2:
+            yield Uncosted("geometric-forgery", "Ostuzzi 2026, for odd q", ("q",))
+        elif (
+            self.round == 3 and self.n < self.m + 3
+        ):  # its source gives the whole attack only above
+            yield Uncosted("geometric-forgery", "Ostuzzi 2026, for n < m + 3", ("n - m",))
 
 
 _UNBROKEN = "unbroken: no attack below its level is known to this project"
-_BARELY = (
-    "unbroken: only the collision attack, given 2^132 bits of free memory, is below its level, "
-    "by 0.3 bits"
+_BORDERLINE = (
+    "unbroken: it is on the border of its level. The geometric-forgery of Ostuzzi 2026 takes "
+    "2^140 to 2^146 gates, depending on what is charged; in our model it is below by 1.8 bits, "
+    "and the collision attack, given 2^132 bits of free memory, by 0.3"
 )
-_SUPERSEDED = (
-    f"{_UNBROKEN}, but round 3 supersedes it, to stop a claw-finding forgery whose cost is "
-    "unconfirmed"
+_GEOMETRIC = (
+    "weakened: a forgery in about 2^128 gates (Ostuzzi 2026) is below its level; "
+    "superseded by MAYO-1"
+)
+_BARELY = (
+    "unbroken: only the geometric-forgery of Ostuzzi 2026 is below its level, by 0.3 bits; "
+    "superseded by MAYO-3"
 )
 _WEDGE = (
     "weakened: key recovery in about 2^113 gates (Ran 2025) is below its level; "
@@ -165,13 +173,13 @@ def _entry(number: int, round: int, n: int, m: int, o: int, k: int, status: str)
 
 SETS = (
     _entry(1, 3, 88, 80, 8, 10, _UNBROKEN),
-    _entry(2, 3, 86, 64, 13, 5, _BARELY),
+    _entry(2, 3, 86, 64, 13, 5, _BORDERLINE),
     _entry(3, 3, 118, 108, 10, 11, _UNBROKEN),
     _entry(5, 3, 154, 142, 12, 12, _UNBROKEN),
-    _entry(1, 2, 86, 78, 8, 10, _SUPERSEDED),
+    _entry(1, 2, 86, 78, 8, 10, _GEOMETRIC),
     _entry(2, 2, 81, 64, 17, 4, _WEDGE),
-    _entry(3, 2, 118, 108, 10, 11, _SUPERSEDED),
-    _entry(5, 2, 154, 142, 12, 12, _SUPERSEDED),
+    _entry(3, 2, 118, 108, 10, 11, _BARELY),
+    _entry(5, 2, 154, 142, 12, 12, f"{_UNBROKEN}; superseded by MAYO-5"),
 )
 
 

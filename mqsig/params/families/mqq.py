@@ -113,7 +113,7 @@ class MQQSIGParameters(Parameters):
         return 1.0
 
     def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield Uncosted("mqq-leak", "this project's, from signed messages")
+        yield Uncosted("mqq-leak", "this project's, from signed messages", ("n",))
 
 
 def _sets() -> Iterator[Entry]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mqsig.params.families.uov import PUBLIC_SEED_BYTES, SECRET_SEED_BYTES
+from mqsig.params.families.uov import ASANUMA, PUBLIC_SEED_BYTES, SECRET_SEED_BYTES
 from mqsig.params.family import Family
 from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
 from mqsig.params.sizes import check_level, element_bits, element_bytes, packed_bytes, triangle
@@ -108,12 +108,11 @@ class QRUOVParameters(Parameters):
         return 1.0  # it is the salt that is retried
 
     def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield Uncosted("schur-macaulay", "Merz and Ran 2026, if it applies to odd q")
         if self.n >= 3 * self.m:
-            yield Uncosted("partitions", "Asanuma et al. 2026, for many spare unknowns")
+            yield Uncosted(*ASANUMA, ("n / m",))
 
 
-# By (q, ell), the (v, m) of levels 1, 3 and 5. The first are the recommended sets.
+# By (q, ell), the (v, m) of levels 1, 3 and 5. The submission's main sets have q = 127.
 _SIZES = {
     (127, 3): ((156, 54), (228, 78), (306, 105)),
     (31, 3): ((165, 60), (246, 87), (324, 114)),

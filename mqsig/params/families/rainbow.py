@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
 
-from mqsig.params.families.uov import SCHUR_MACAULAY
 from mqsig.params.family import Family
-from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
+from mqsig.params.record import Entry, OilShape, Parameters
 from mqsig.params.signing import regular, retrying
 from mqsig.params.sizes import element_bits, element_bytes, packed_bytes, triangle
 from mqsig.params.space import Space
@@ -90,10 +89,6 @@ class RainbowParameters(Parameters):
 
     def signing_attempts(self) -> float:
         return retrying(regular(self.q, self.o1)) + retrying(regular(self.q, self.o2))
-
-    def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield Uncosted("layered-intersection", "Beullens 2021")
-        yield SCHUR_MACAULAY
 
 
 # name: NIST level, q, v1, o1, o2, hash

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mqsig.params.families.uov import SCHUR_MACAULAY
 from mqsig.params.family import Family
 from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
 from mqsig.params.signing import regular, retrying
@@ -106,11 +105,10 @@ class SNOVAParameters(Parameters):
         return retrying(regular(self.q, self.m))
 
     def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield Uncosted("block-forgery", "Cabarcas et al. 2024")
+        yield Uncosted("block-forgery", "Cabarcas et al. 2024", ("o", "ell", "r"))
+        yield Uncosted("block-intersection", "Furue et al. 2025", ("v / o", "ell"))
         if self.q % 2:
-            yield Uncosted("odd-wedge", "Jin et al. 2025")
-        yield Uncosted("divided-powers", "Li and Tao 2026")
-        yield SCHUR_MACAULAY
+            yield Uncosted("odd-wedge", "Jin et al. 2025", ("q",))
 
 
 # name: NIST level, v, o, ell, r, m1

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any, ClassVar
 
 from mqsig.params.family import Family
-from mqsig.params.record import Entry, OilShape, Parameters, Uncosted
+from mqsig.params.record import Entry, OilShape, Parameters
 from mqsig.params.signing import CannotSign, regular, retrying
 from mqsig.params.sizes import element_bits, element_bytes, packed_bytes, triangle
 from mqsig.params.space import Point, Space, Values
@@ -14,15 +14,7 @@ from mqsig.runtime.checks import choice, integer, prime_power
 
 VARIANTS = ("classic", "pkc", "pkc-skc")
 SECRET_SEED_BYTES, PUBLIC_SEED_BYTES, SALT_BYTES = 32, 16, 16
-
-SCHUR_MACAULAY = Uncosted("schur-macaulay", "Merz and Ran 2026")
-RECTANGULAR_MINRANK = Uncosted("rectangular-minrank", "Beullens 2021")
-ON_PLAIN_FORMS = (
-    Uncosted("wedge", "Ran 2025; Jin et al. 2025"),
-    Uncosted("truncated-rings", "Furue and Ikematsu 2026"),
-)
-"""Attacks whose formulas here hold for UOV, but not for its lifted or perturbed variants."""
-ON_LIFTED_FORMS = Uncosted("intersection", "Beullens 2021"), *ON_PLAIN_FORMS, SCHUR_MACAULAY
+ASANUMA = "asanuma", "Asanuma et al. 2026 count less than we do for many spare unknowns"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,11 +112,6 @@ class UOVParameters(Parameters):
             raise CannotSign("keys with o < m cannot sign")
         return retrying(regular(self.q, self.m))
 
-    def uncosted_attacks(self) -> Iterator[Uncosted]:
-        yield SCHUR_MACAULAY
-        if self.o < self.v < self.m:
-            yield RECTANGULAR_MINRANK
-
 
 # name: NIST level, q, (n, m) in round 2, (n, m) in round 3, and the published log2 gates of
 # Furue and Ikematsu's attack on the former, where it is below the level.
@@ -136,10 +123,12 @@ _NIST = {
 }
 _STANDING = "unbroken: no attack below its level is known to this project"
 _BARELY = {
-    "Is": "unbroken: only the collision attack, given 2^132 bits of free memory, is below its "
-    "level, by 0.3 bits",
-    "Ip": "unbroken: only polynomial XL (pxl), given 2^111 bits of free memory, is below its "
-    "level, by 3.5 bits",
+    "Is": "unbroken: only the collision attack, given 2^130 bits of free memory, is below its "
+    "level, by 2.3 bits",
+    "Ip": "unbroken: given over 2^100 bits of free memory, several-targets is below its level by "
+    "7.4 bits, and pxl and partitions by 3.5; divided-powers, which is unconfirmed, is by 1.0",
+    "V": "unbroken: only divided-powers, which is unconfirmed and needs 2^124 bits of free memory, "
+    "is below its level, by 1.0 bits",
 }
 
 

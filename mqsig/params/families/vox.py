@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mqsig.params.families.uov import ON_PLAIN_FORMS, SCHUR_MACAULAY
 from mqsig.params.family import Family
 from mqsig.params.record import Entry, Parameters, Uncosted
 from mqsig.params.signing import ROOT, CannotSign, regular, retrying
@@ -98,9 +97,16 @@ class VOXParameters(Parameters):
         return retrying((ROOT if self.t > 1 else 1 / 2) * (1 - 1 / self.q) ** (self.t + 4))
 
     def uncosted_attacks(self) -> Iterator[Uncosted]:
-        if self.t:
-            yield from ON_PLAIN_FORMS
-        yield SCHUR_MACAULAY
+        if self.t:  # UOV's formulas do not hold beside random forms
+            for name, source in _ON_PLAIN_FORMS.items():
+                yield Uncosted(name, source, ("t", "v / o"))
+
+
+_ON_PLAIN_FORMS = {
+    "wedge": "Ran 2025; Jin et al. 2025",
+    "truncated-rings": "Furue and Ikematsu 2026",
+    "schur-macaulay": "Merz and Ran 2026",
+}
 
 
 # level: NIST's, q, t, the submitted (o, v, c), the published log2 cost of MinRank on it, and the

@@ -5,7 +5,7 @@ from math import log2
 from typing import NamedTuple
 
 from mqsig.estimators.degrees import monomials
-from mqsig.estimators.generic.mq import crossbred_choices
+from mqsig.estimators.generic.crossbred import crossbred_choices
 from mqsig.solvers.macaulay.matrix import WORKING_COPIES
 
 MAX_DEGREE, SIEVE_BITS = 8, 32

@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 from mqsig.estimators.generic import minrank
 from mqsig.estimators.generic.determinantal import MAX_RANK, numerator
 from mqsig.estimators.models import CostModel
-from mqsig.estimators.optimiser import NotApplicable, Optimiser, log2_comb, log2_sum
+from mqsig.estimators.optimiser import NotApplicable, Optimiser, log2_comb
+from mqsig.estimators.working import log2_sum
 from mqsig.params.problems import MinRankProblem
 from mqsig.solvers.macaulay.matrix import WORKING_COPIES
 
