@@ -50,6 +50,12 @@ INLINE u8s times(factor a, u8s x, uint32_t p, const mq_kind kind)
 #ifdef BIT_MATRICES
     if (kind != MQ_PRIME8)
         return times_matrices(x, a.low);
+#elif defined(SLOW_LOOK_UP)
+    u8s sum = {0};
+    for (size_t t = 0; t < (kind == MQ_BINARY4 ? 4 : 8); t++)
+        sum ^= (u8s)((x & (uint8_t)(1 << t)) != 0) & (t < 4 ? a.low : a.high)[1 << t % 4];
+    if (kind != MQ_PRIME8)
+        return sum;
 #endif
     if (kind == MQ_BINARY4)
         return look_up(a.low, x);

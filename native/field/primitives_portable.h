@@ -45,15 +45,18 @@ INLINE uint64_t top_bits(u8s v)
     return gathered[0] | gathered[1] << 8;
 }
 
-/* A table has 16 bytes, and each index is below 16. */
+/* A table has 16 bytes, and each index is below 16. Only here does that take many instructions. */
+#define SLOW_LOOK_UP
 INLINE u8s load_table(const uint8_t *x) { return load(x); }
 
 INLINE u8s look_up(u8s table, u8s index)
 {
-    u8s found = {0};
-    for (size_t i = 0; i < VECTOR; i++)
-        found[i] = table[index[i] & 15];
-    return found;
+    uint8_t entries[VECTOR];
+    uint64_t found[2] = {0};
+    store(entries, table);
+    UNROLLED for (size_t i = 0; i < VECTOR; i++)
+        found[i / 8] |= (uint64_t)entries[((u64s)index)[i / 8] >> i % 8 * 8 & 15] << i % 8 * 8;
+    return (u8s)(u64s){found[0], found[1]};
 }
 
 /* a b / 2^16 */

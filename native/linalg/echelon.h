@@ -30,6 +30,7 @@ typedef struct {
     size_t tags;
     uint32_t *tail; /* the columns that the sheets share, after mq_substitute_back */
     size_t tail_size;
+    size_t reduced; /* so many of the first sheets have no entry at each other's pivots */
 } mq_echelon;
 
 typedef struct {

@@ -133,7 +133,8 @@ cdef class Echelon(Computation):
         if columns >= 2**31:
             raise OverflowError(f"an echelon form cannot have {columns} columns")
         self.begin(field, threads, memory, poll)
-        self.dtype = numpy.dtype(numpy.uint8 if field.field.base.width == 1 else numpy.uint16)
+        narrow = field.field.base.p == 2 or field.field.q < 128
+        self.dtype = numpy.dtype(numpy.uint8 if narrow else numpy.uint16)
         self.leave(mq_start_echelon(&self.echelon, &self.context, &field.field, columns))
 
     cdef tuple read_part(self, codes, places):

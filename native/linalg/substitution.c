@@ -22,7 +22,8 @@ static uint32_t *tail_columns(const mq_echelon *e, size_t first, size_t *size)
     return columns;
 }
 
-/* Give each sheet a vector for each tail column, and then one for each pivot of a later sheet. */
+/* Give each sheet a vector for each tail column, and then one for each later pivot to be cleared.
+ */
 static void line_up(mq_echelon *e, uint32_t *columns, size_t tail_size)
 {
     mq_context *c = e->context;
@@ -38,7 +39,7 @@ static void line_up(mq_echelon *e, uint32_t *columns, size_t tail_size)
                 vectors[places[sheet->columns[s]] - 1] = sheet->vectors[s];
         MQ_FREE(c, sheet->vectors, sheet->columns == e->tail ? NULL : sheet->columns);
         sheet->vectors = vectors, sheet->columns = columns, sheet->count = tail_size;
-        for (size_t k = 0; k < sheet->rank; k++)
+        for (size_t k = 0; i >= e->reduced && k < sheet->rank; k++)
             places[sheet->pivots[k]] = (uint32_t)++size;
         mq_tick(c, 8 * size);
     }
@@ -60,7 +61,8 @@ static void substitute_back(void *data, size_t first, size_t end)
         count = (end - first) / strips--;
         for (size_t i = e->count; i--;) {
             mq_vector *own = e->sheets[i].vectors;
-            for (size_t j = e->count - 1, at = e->tail_size; j > i; at += e->sheets[j--].rank) {
+            for (size_t j = e->count - 1, at = e->tail_size; j > i && j >= e->reduced;
+                 at += e->sheets[j--].rank) {
                 const mq_sheet *later = &e->sheets[j];
                 const mq_update u = {own + first, t->identity, count, later->vectors[first].bytes,
                                      MQ_BYTES, 0, later->rank, own + at};
@@ -72,7 +74,7 @@ static void substitute_back(void *data, size_t first, size_t end)
 
 void mq_substitute_back(mq_echelon *e, size_t first)
 {
-    if (!e->count || (e->sheets[e->count - 1].columns == e->tail && !first))
+    if (e->reduced == e->count)
         return;
     size_t size;
     uint32_t *columns = tail_columns(e, first, &size);
@@ -83,6 +85,7 @@ void mq_substitute_back(mq_echelon *e, size_t first)
     mq_in_slices(e->context, size, size * (e->count - 1) * e->rank / 16, substitute_back,
                  &(tails){e, identity});
     mq_free(e->context, identity);
+    e->reduced = e->count;
 }
 
 static int by_column(const void *left, const void *right)

@@ -288,14 +288,3 @@ def test_triangle_products_equal_sages(q, transposed, cpu):
         assert np.array_equal(native.add_triangle_product(C, U, B, transposed), expected)
     with pytest.raises(ValueError, match="do not give"):
         native.add_triangle_product(C, U[1:], B, transposed)
-
-
-@pytest.mark.parametrize("q", [2, 31, 256, 65521])
-def test_a_large_echelon_form_by_halves_is_the_plain_one(q):
-    field = finite_field(q)
-    linear = arithmetic(field)
-    A = linear.product(random_array(field, (700, 400), 1), random_array(field, (400, 600), 2))
-    A[:300, :50] = A[:, 100:120] = 0
-    (reduced, pivots), (plain, plain_pivots) = linear.echelon(A), linear.kernels.echelon(A)
-    assert pivots == plain_pivots
-    assert np.array_equal(reduced, plain)

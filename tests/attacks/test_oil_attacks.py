@@ -149,7 +149,7 @@ def test_a_map_with_no_trapdoor_ends_in_a_clean_failure(attack, name):
         ("kipnis-shamir", "uov-Ip", "uov:q=256,n=30,m=10"),
         ("reconciliation", "uov-Ip", "uov:q=31,n=50,m=25"),
         ("intersection", "uov-Ip", "uov:q=31,n=56,m=20"),
-        ("wedge", "uov-Ip", "uov:q=16,n=18,m=8"),
+        ("wedge", "uov-Ip", "uov:q=16,n=22,m=9"),
         ("bac-structural", "bac-uov-3-49-7-7-12", "bac-uov:q=31,V=4,O=4,ell=7"),
         ("subfield", "luov-48-43-222", "luov:r=16,m=24,v=24"),
     ],

@@ -1,11 +1,8 @@
 """The attacks on VOX, from a public key alone, and the linear algebra under them."""
 
-import numpy as np
 import pytest
 
 import mqsig
-from mqsig.algebra.fields.moduli import finite_field
-from mqsig.algebra.linear.row_spaces import RowSpace
 from mqsig.attacks import vox_direct, vox_minrank
 from tests.helpers import forge_from_file, lone_public_key, random_array
 
@@ -103,14 +100,3 @@ def test_limits(attack):
 def test_minrank_refuses_the_submitted_set():
     result = vox_minrank(lone_public_key("VOX-I"), b"m", timeout=30)
     assert (result.outcome, "hours" in result.reason) == ("infeasible", True)
-
-
-@pytest.mark.parametrize("q", [3, 27, 251**2, 4093**6, 65537**2])
-def test_a_row_space_by_blocks_is_sages_echelon_form(q):
-    K = finite_field(q)
-    A = K.matrix(random_array(K, (12, 7), seed=1)) * K.matrix(random_array(K, (7, 10), seed=2))
-    A[:4, :3] = 0  # so that later blocks bring earlier pivots
-    space = RowSpace(K, 10)
-    for block in np.split(K.digits(K.codes(A)).swapaxes(1, 2), 4):
-        space.add(block)
-    assert K.matrix(space.codes(space.basis(space.pivots.argsort()))) == A.rref()[: A.rank()]

@@ -260,7 +260,8 @@ def echelon_forms(draw, call):
     try:
         for _ in range(draw.randint(1, 3)):
             terms = [draw.size(70) for _ in range(draw.size(3))]
-            codes = [draw.array(q, uint16 if p > 128 else uint8, draw.size(70), t) for t in terms]
+            dtype = uint8 if p == 2 or q < 128 else uint16
+            codes = [draw.array(q, dtype, draw.size(70), t) for t in terms]
             places = [draw.array(columns + 1, np.int32, draw.size(9), t) - 1 for t in terms]
             call(form.add, codes, places)
             free = len(call(form.free_columns))

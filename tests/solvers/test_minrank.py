@@ -9,7 +9,6 @@ import pytest
 from mqsig import LimitReached, MinRank, estimate, sage, solve
 from mqsig.runtime.limits import Budget
 from mqsig.solvers import export_system, macaulay_ranks
-from mqsig.solvers.minrank import linearised
 from mqsig.solvers.minrank.linearised import Linearised
 from mqsig.solvers.minrank.plans import MODELLINGS
 
@@ -85,16 +84,6 @@ def test_the_ranks_of_support_minors_are_those_of_bardet_et_al(k, rows, c, r):
     equations = MinRank.random(31, rows=rows, cols=c, k=k, r=r, seed=1).system("support-minors")
     left = {x.degree: x.columns - x.rank for x in macaulay_ranks(equations, (3, 1), split=k)}
     assert [left[b, 1] for b in (1, 2, 3)] == [max(kernel(b), 0) for b in (1, 2, 3)]
-
-
-def test_bits_and_codes_give_one_kernel(monkeypatch):
-    pencil = MinRank.random(2, rows=7, cols=6, k=9, r=2, seed=1).pencil
-    count, basis = Linearised(pencil, 5, 1, Budget()).kernel()
-    monkeypatch.setattr(linearised, "M4RI_COLUMNS", 0)
-    again, other = Linearised(pencil, 5, 1, Budget()).kernel()
-    spaces = (pencil.field.matrix(x.reshape(count, -1)).row_space() for x in (basis, other))
-    assert count == again > 0
-    assert next(spaces) == next(spaces)
 
 
 def test_the_systems_are_the_textbooks():

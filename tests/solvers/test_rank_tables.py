@@ -78,6 +78,12 @@ def test_a_limit_names_the_degree():
         hilbert_function(QuadraticMap.random(31, n=20, m=20, seed=1), 9, memory=0.01)
 
 
+def test_a_boolean_matrix_takes_a_bit_for_each_entry():
+    F = QuadraticMap.random(2, n=30, m=30, seed=1)
+    found = hilbert_function(F, 4, field_equations="q", memory=0.3)
+    assert found == found.predicted == [1, 30, 405, 3160, 14820]
+
+
 def test_both_are_measurements(tmp_path):
     grid = {"q": [31], "n": [4], "m": [4], "degree": [3]}
     random = lab.run(lab.Experiment(measure="macaulay-ranks", grid=grid), tmp_path / "a", jobs=1)

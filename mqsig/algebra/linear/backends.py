@@ -5,7 +5,10 @@ from functools import cache
 
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.linear.arithmetic import Arithmetic, SageArithmetic, WordArithmetic
+from mqsig.algebra.linear.block_echelon import BlockEchelon
+from mqsig.algebra.linear.echelon import Echelon
 from mqsig.runtime.checks import choice
+from mqsig.runtime.limits import Budget
 
 BACKENDS = ("auto", "native", "sage")
 
@@ -18,6 +21,11 @@ def has_kernel(field: FiniteField) -> bool:
 def has_native_arithmetic(field: FiniteField) -> bool:
     """Return whether they do so at least through coordinates over the prime field."""
     return field.p < 2**16 and field.q <= 2**128
+
+
+def has_lanes(field: FiniteField) -> bool:
+    """Return whether the native echelon form covers the field."""
+    return field.q <= 256 or has_kernel(field)
 
 
 @cache
@@ -58,3 +66,25 @@ def arithmetic(field: FiniteField, backend: str = "auto") -> Arithmetic:
     from mqsig.algebra.linear.kernels import ExtensionArithmetic, KernelArithmetic
 
     return KernelArithmetic(field) if has_kernel(field) else ExtensionArithmetic(field)
+
+
+def empty_echelon(
+    field: FiniteField, columns: int, budget: Budget, threads: int | None = None
+) -> Echelon:
+    """Return an echelon form with no rows yet."""
+    if not (has_lanes(field) and core_is_built()):
+        return BlockEchelon(arithmetic(field), columns, budget)
+    from mqsig.algebra.linear.lanes import LaneEchelon
+
+    return LaneEchelon(field, columns, budget, threads)
+
+
+def echelon_bytes(field: FiniteField, rows: int, columns: int) -> int:
+    """Return about the memory that an echelon form comes to need for so many dense rows."""
+    rank, bits = min(rows, columns), 8 * FiniteField(field.p).dtype.itemsize * field.degree
+    if not has_lanes(field):
+        bits *= 4  # working copies
+    elif field.p == 2:
+        bits = 2 ** (field.degree - 1).bit_length()
+    # A row is kept in the columns that had no pivot when it came.
+    return rank * (2 * columns - rank) * bits // 15 + 300 * columns

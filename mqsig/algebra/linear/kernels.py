@@ -5,28 +5,21 @@ from functools import cache
 
 import numpy as np
 
-from mqsig._native import core, f4
+from mqsig._native import core
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.linear.arithmetic import Arithmetic, Evaluator
+from mqsig.algebra.linear.lanes import packed_echelon
 from mqsig.runtime.cpu import cpu_setting
+from mqsig.runtime.limits import reserve
 
-PLAIN_ROWS = 256
+SMALL_RANK = 300
+"""Up to this, eliminating in place is quicker than packing the matrix first."""
 
 
 @cache
 def _kernel_field(p: int, modulus: tuple[int, ...], cpu: str) -> core.Field:
     bits = sum(c << i for i, c in enumerate(modulus)) if p == 2 else 0
     return core.Field(p, bits)
-
-
-@cache
-def _lane_field(p: int, modulus: tuple[int, ...], cpu: str) -> f4.Field:
-    return f4.Field(p, modulus)
-
-
-def lane_field(field: FiniteField) -> f4.Field:
-    """Return the field as F4 and the native echelon form take it."""
-    return _lane_field(field.p, field.modulus, cpu_setting())
 
 
 class KernelArithmetic(Arithmetic):
@@ -40,34 +33,8 @@ class KernelArithmetic(Arithmetic):
         return core.Packed(self.kernels, B).multiply
 
     def echelon(self, A: Codes) -> tuple[Codes, list[int]]:
-        if min(A.shape) <= 2 * PLAIN_ROWS:
-            return self.kernels.echelon(A)
-        pivots, free, tails = self._by_halves(A)
-        reduced, order = np.zeros_like(A), np.argsort(pivots)
-        beside = np.hstack([np.eye(len(pivots), dtype=A.dtype), tails[order]])
-        reduced[: len(pivots)] = beside.take(np.argsort(np.append(pivots[order], free)), 1)
-        return reduced, pivots[order].tolist()
-
-    def _by_halves(self, A: Codes) -> tuple[Codes, Codes, Codes]:
-        """Return the pivots, the other columns, and the echelon form in those.
-
-        Reducing each half of the rows by the other leaves nearly all the work to products.
-        """
-        if len(A) <= PLAIN_ROWS or not A.size:
-            reduced, found = self.kernels.echelon(A)
-            free = np.delete(np.arange(A.shape[1]), found)
-            return np.array(found, int), free, reduced[: len(found)].take(free, 1)
-        top, bottom = np.array_split(A, 2)
-        pivots, free, tails = self._by_halves(top)
-        more, left, lower = self._by_halves(self._cleared(bottom, pivots, free, tails))
-        upper = self._cleared(tails, more, left, lower)
-        return np.append(pivots, free[more]), free[left], np.vstack([upper, lower])
-
-    def _cleared(self, A: Codes, pivots: Codes, free: Codes, tails: Codes) -> Codes:
-        if not (A.size and tails.size):
-            return A.take(free, 1)
-        minus_one = self.field.array([self.field.p - 1])
-        return self.add_scaled(A.take(free, 1), minus_one, self.product(A.take(pivots, 1), tails))
+        small = min(A.shape) <= SMALL_RANK
+        return self.kernels.echelon(A) if small else packed_echelon(self.field, A)
 
     def add_scaled(self, Y: Codes, a: Codes, X: Codes) -> Codes:
         return self.kernels.add_scaled(Y, a, X)
@@ -113,6 +80,7 @@ class ExtensionArithmetic(Arithmetic):
         rows, columns = B.shape
         # A lifted key has entries in GF(p), so one coordinate of each is enough.
         lifted = int(B.max(initial=0)) < field.p
+        reserve(3 * B.size * (1 if lifted else field.degree) * base.field.dtype.itemsize)
         digits = base.field.array(B)[..., None] if lifted else field.digits(B)
         k, used = field.degree, digits.shape[2]
         times_B = base.multiplier(digits.swapaxes(1, 2).reshape(rows * used, columns))
@@ -126,5 +94,7 @@ class ExtensionArithmetic(Arithmetic):
         return multiply
 
     def echelon(self, A: Codes) -> tuple[Codes, list[int]]:
+        if self.field.q <= 256 and min(A.shape) * self.field.degree > SMALL_RANK:
+            return packed_echelon(self.field, A)
         reduced, pivots = self.extension.echelon(self.field.digits(A))
         return self.field.from_digits(reduced), pivots

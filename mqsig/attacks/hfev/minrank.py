@@ -22,7 +22,7 @@ from mqsig.solvers.minrank.linearised import Linearised
 from mqsig.solvers.minrank.pencil import Pencil
 
 LOG2_BITS_A_PRODUCT = 7
-"""M4RI does about that many bit operations in the time of one of our field products."""
+"""Elimination does about so many bit operations in the time of one of our field products."""
 
 
 def forms_needed(p: HFEvParameters) -> int:

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
+from mqsig.algebra.linear.backends import echelon_bytes, empty_echelon
+from mqsig.algebra.linear.echelon import Multiples
 from mqsig.algebra.linear.triangles import upper_indices
 from mqsig.attacks.framework import effort
 from mqsig.attacks.framework.decorator import attack
@@ -28,9 +30,10 @@ from mqsig.estimators.families.uov import wedge_sizes
 from mqsig.estimators.generic.schur import powers
 from mqsig.runtime.checks import prime_power
 from mqsig.runtime.limits import Budget
+from mqsig.solvers.macaulay import matrix
 
 TOP_DEGREE = 64
-CONTRACTIONS, ROWS_AT_ONCE = 4, 128
+CONTRACTIONS = 4
 
 
 class Plan(NamedTuple):
@@ -79,7 +82,7 @@ class Wedge(OilSearch):
             yield from forms.solved_in(run, run.independent_rows(K, forms.shape.v + 1, forms.P.n))
             return
         columns, (kept, guessed, degree) = chosen.columns(forms.shape), chosen
-        run.budget.check(3 * max(K.dtype.itemsize, K.degree * (K.p > 2)) * columns**2)
+        run.budget.check(echelon_bytes(K, columns, columns))
         basis = run.independent_rows(K, forms.shape.v - guessed + kept, forms.P.n)
         forms = forms.restricted(basis, kept)
         kernel = contraction_kernel(forms, degree, run.budget)
@@ -110,22 +113,14 @@ class Wedge(OilSearch):
         return chosen.log2_seconds(shape)
 
 
-def _monomials(n: int, p: int, degree: int) -> list[tuple[int, ...]]:
-    """List those with exponents below p, each as its variables in rising order."""
-    if p == 2:
-        return list(combinations(range(n), degree))
-    every = combinations_with_replacement(range(n), degree)
-    return [u for u in every if all(a != b for a, b in zip(u, u[p - 1 :], strict=False))]
-
-
 @lru_cache(maxsize=8)
 def _products(n: int, p: int, degree: int, by: int) -> Codes:
     """Return the column of u w, or -1 where that is zero, for each w of degree `by` and each u."""
-    column = {u: i for i, u in enumerate(_monomials(n, p, degree))}
     factors = list((combinations_with_replacement if by < 3 else combinations)(range(n), by))
-    rows = _monomials(n, p, degree - by)
-    places = (column.get(tuple(sorted(u + w)), -1) for u in rows for w in factors)
-    return np.fromiter(places, np.int32).reshape(len(rows), len(factors))
+    columns, rows = (matrix.monomials(n, range(d, d + 1), p) for d in (degree, degree - by))
+    return matrix.Columns(columns).products(
+        rows, np.eye(n, dtype=np.int32)[np.array(factors)].sum(1)
+    )
 
 
 def _padded(rows: Codes) -> Codes:
@@ -161,25 +156,14 @@ def contraction_kernel(forms: OilForms, degree: int, budget: Budget, divided: bo
 
     The f are the forms and, if those leave more than a line, their `divided` powers.
     """
-    K, (n, m), linear = forms.K, (forms.P.n, forms.P.m), forms.P.arithmetic
-    columns, step = monomials(n, degree, K.p), -(-ROWS_AT_ONCE // m)
-    # The columns of `kernel` span what the equations so far allow. Its last row stays zero.
-    kernel = np.eye(columns + 1, columns, dtype=K.dtype)
+    K, n = forms.K, forms.P.n
+    form = empty_echelon(K, monomials(n, degree, K.p), budget)
     for by, coefficients in _relations(forms, degree, budget):
-        products = _products(n, K.p, degree, by)
-        for start in range(0, len(products), step):
-            budget.check()
-            rows = linear.product(coefficients, kernel[products[start : start + step].T])
-            reduced, pivots = linear.echelon(rows.reshape(-1, kernel.shape[1]))
-            if len(pivots) == kernel.shape[1]:
-                return kernel.T[:0, :-1]
-            if pivots:
-                tails = K.negative(np.delete(reduced[: len(pivots)], pivots, 1))
-                update = linear.product(kernel[:, pivots], tails)
-                kernel = K.add(np.delete(kernel, pivots, 1), update)
-        if kernel.shape[1] == 1 or not divided:
+        form.add([Multiples(coefficients, _products(n, K.p, degree, by))])
+        if len(form.free) <= 1 or not divided:
             break
-    return kernel[:-1].T
+    budget.check(2 * len(form.free) * form.columns * K.dtype.itemsize)
+    return form.kernel()
 
 
 @attack("wedge", oil=OIL_HELP, components=COMPONENTS_HELP)

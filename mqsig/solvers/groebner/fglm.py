@@ -13,9 +13,12 @@ from typing import Any
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
+from mqsig.algebra.linear.backends import empty_echelon
 from mqsig.algebra.polynomials import Monomial, Polynomial
 from mqsig.runtime.limits import Budget
 from mqsig.solvers.groebner.quotient import Quotient, shift
+
+AT_ONCE = 256
 
 
 def quotient_dimension(leading: Collection[Monomial], most: int, budget: Budget) -> int:
@@ -43,39 +46,43 @@ def change_order(ring: Quotient, key: Callable[[Monomial], Any]) -> Iterator[Pol
     """Yield the reduced basis under the order that `key` sorts by.
 
     The monomials are taken smallest first. One whose normal form depends on those before it
-    leads an element of the basis, and any other is standard.
+    leads an element of the basis, and any other is standard. Many are tried at once, as if all
+    were standard: a multiple of one that is not proves dependent too.
     """
-    field, linear, size = ring.field, ring.linear, len(ring.index)
-
-    @cache
-    def times(i: int) -> Callable[[Codes], Codes]:
-        return linear.multiplier(np.array([ring.normal_form(shift(u, i)) for u in ring.index]))
-
-    # Each row is a normal form, in echelon form, beside the standard monomials that make it up.
-    rows = np.zeros((0, 2 * size + 1), field.dtype)
-    pivots: list[int] = []
+    field, linear, size, times = ring.field, ring.linear, len(ring.index), cache(ring.times)
+    span = empty_echelon(field, size, ring.budget)
+    forms: dict[Monomial, Codes] = {}
+    standard: list[Monomial] = []
     leading: list[Monomial] = []
-    standard: dict[Monomial, Codes] = {}
+
+    def is_reducible(u: Monomial) -> bool:
+        return any(all(map(le, w, u)) for w in leading)
+
     one = (0,) * ring.n
     queue = [(key(one), one, one, 0)]
     while queue:
-        ring.budget.check(memory_bytes=8 * rows.nbytes)
-        _, u, parent, i = heappop(queue)
-        if u in standard or any(all(map(le, w, u)) for w in leading):
-            continue
-        form = ring.normal_form(u) if parent in ring.index else times(i)(standard[parent][None])[0]
-        row = np.zeros((1, 2 * size + 1), field.dtype)
-        row[0, :size], row[0, size + len(standard)] = form, 1
-        if pivots:
-            row = field.subtract(row, linear.product(row[:, pivots], rows))
-        if not row[0, :size].any():
-            leading.append(u)
-            terms = zip([*standard, u], row[0, size:].tolist(), strict=False)
-            yield {w: c for w, c in terms if c}
-            continue
-        row, (pivot,) = linear.echelon(row)
-        if pivots:
-            rows = field.subtract(rows, linear.product(rows[:, [pivot]], row))
-        rows, pivots, standard[u] = np.vstack([rows, row]), [*pivots, pivot], form
-        for i in range(ring.n):
-            heappush(queue, (key(shift(u, i)), shift(u, i), u, i))
+        tried: list[Monomial] = []
+        while queue and len(tried) <= min(AT_ONCE, size - span.rank):
+            ring.budget.check(memory_bytes=6 * field.dtype.itemsize * size * len(forms))
+            _, u, parent, i = heappop(queue)
+            if u not in forms and not is_reducible(u):
+                known = parent in ring.index
+                forms[u] = ring.normal_form(u) if known else times(i)(forms[parent][None])[0]
+                tried.append(u)
+                for i in range(ring.n):
+                    heappush(queue, (key(shift(u, i)), shift(u, i), u, i))
+        new: list[int] = []
+        if tried and span.rank < size:
+            rows = np.array([forms[u] for u in tried])
+            new = linear.echelon(linear.product(span.kernel(), rows.T))[1]
+            span.add_rows(rows[new])
+        for j, u in enumerate(tried):
+            if j in new:
+                standard.append(u)
+            elif is_reducible(u):
+                del forms[u]
+            else:
+                leading.append(u)
+    reduced, _ = linear.echelon(np.array([forms[u] for u in standard + leading]).T)
+    for u, tail in zip(leading, field.negative(reduced[:, size:].T).tolist(), strict=True):
+        yield {w: c for w, c in zip(standard, tail, strict=True) if c} | {u: 1}

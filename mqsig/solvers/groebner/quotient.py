@@ -26,6 +26,24 @@ def _corners(monomials: Collection[Monomial], staircase: Collection[Monomial]) -
     return [w for w in outside if all(shift(w, i, -1) in staircase for i, e in enumerate(w) if e)]
 
 
+class Multiplication:
+    """By one variable, on rows of coordinates over the standard monomials.
+
+    Most products are standard again, and `targets` has their places. It has -1 for the others,
+    whose normal forms are the rows of `reduced`.
+    """
+
+    def __init__(self, field: FiniteField, targets: Codes, reduced: Codes) -> None:
+        self.field, self.targets, self.reduced = field, targets, reduced
+        self.ends, self._moved = np.flatnonzero(targets < 0), np.flatnonzero(targets >= 0)
+        self._reduce = arithmetic(field).multiplier(reduced)
+
+    def __call__(self, rows: Codes) -> Codes:
+        shifted = np.zeros_like(rows)
+        shifted[:, self.targets[self._moved]] = rows[:, self._moved]
+        return self.field.add(shifted, self._reduce(rows[:, self.ends]))
+
+
 class Quotient:
     """Made from a reduced monic basis other than [1], as a dictionary by leading monomial."""
 
@@ -47,13 +65,13 @@ class Quotient:
             yield [int(self.normal_form(power(self.n, i))[0]) for i in range(self.n)]
             return
         last = unsettled[-1]  # in degrevlex, multiplying by it needs the fewest reductions
-        x = _Multiplication(self, last)
+        x = _Chains(self, last)
         for value in self.field.roots(x.minimal_polynomial()):
             yield from Quotient(self.field, x.fibre(value), self.budget).points()
 
     def minimal_polynomial(self, variable: int) -> dict[int, int]:
         """Return the first relation among a variable's powers, as codes by exponent."""
-        return _Multiplication(self, variable).minimal_polynomial()
+        return _Chains(self, variable).minimal_polynomial()
 
     def _standard_monomials(self) -> dict[Monomial, int]:
         index: dict[Monomial, int] = {(0,) * self.n: 0}
@@ -69,6 +87,12 @@ class Quotient:
         if variable not in self._products:
             self._products[variable] = [shift(u, variable) for u in self.index]
         return self._products[variable]
+
+    def times(self, variable: int) -> Multiplication:
+        products = self.multiples(variable)
+        reduced = [self.normal_form(w) for w in products if w not in self.index]
+        targets = np.array([self.index.get(w, -1) for w in products])
+        return Multiplication(self.field, targets, np.array(reduced))
 
     def normal_form(self, monomial: Monomial) -> Codes:
         """Reduce a variable times a standard monomial (Faugère, Gianni, Lazard and Mora 1993)."""
@@ -107,8 +131,8 @@ class Quotient:
         return []
 
 
-class _Multiplication:
-    """Multiplication by a variable x.
+class _Chains:
+    """What multiplication by a variable x shows.
 
     The standard monomials fall into chains c, c x, c x^2, ... with c free of x. So x only moves
     coefficients along, except at the chains' ends (Faugère and Mou 2017).
@@ -121,10 +145,7 @@ class _Multiplication:
         chain = {c: i for i, c in enumerate(self.heads)}
         self.chains = np.array([chain[shift(u, variable, -u[variable])] for u in index])
         self.exponents = np.array([u[variable] for u in index])
-        products = ring.multiples(variable)
-        self.targets = np.array([index.get(w, -1) for w in products])
-        self.ends = np.flatnonzero(self.targets < 0)
-        self.end_products = np.array([ring.normal_form(products[i]) for i in self.ends])
+        self.times = ring.times(variable)
 
     def minimal_polynomial(self) -> dict[int, int]:
         """Return it by Wiedemann's method (1986), which here is exact.
@@ -133,8 +154,7 @@ class _Multiplication:
         annihilates it is the missing cofactor.
         """
         field, linear, size = self.ring.field, self.ring.linear, len(self.ring.index)
-        times_ends, moved = linear.multiplier(self.end_products), np.flatnonzero(self.targets >= 0)
-        targets, rng = self.targets[moved], choose_rng("projection", 0)
+        rng = choose_rng("projection", 0)
         polynomials = sage.PolynomialRing(field.sage, "x")
         found = polynomials.one()
         rest = self.ring.normal_form((0,) * self.ring.n)
@@ -143,8 +163,7 @@ class _Multiplication:
             powers[0] = rest
             for before, after in pairwise(powers):
                 self.ring.budget.check()
-                after[targets] = before[moved]
-                after[:] = field.add(after, times_ends(before[None, self.ends])[0])
+                after[:] = self.times(before[None])[0]
             projection = field.array(random_codes(rng, size, field.q))
             sequence = linear.product(powers, projection[:, None])[:, 0]
             factor = self._recurrence(polynomials, list(field.vector(sequence)))
@@ -168,8 +187,8 @@ class _Multiplication:
         The chains' heads span that smaller ring, and each chain's end gives a relation.
         """
         ring, field, linear = self.ring, self.ring.field, self.ring.linear
-        relations = self.end_products.copy()
-        diagonal = np.arange(len(self.ends)), self.ends
+        relations = self.times.reduced.copy()
+        diagonal = np.arange(len(relations)), self.times.ends
         relations[diagonal] = field.subtract(relations[diagonal], field.array([value]))
         reduced, pivots = linear.echelon(self._at(value, relations))
         free = sorted(set(range(len(self.heads))) - set(pivots))

@@ -14,7 +14,8 @@ from math import ceil, inf, log2
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
-from mqsig.algebra.linear.backends import arithmetic, core_is_built
+from mqsig.algebra.linear.backends import arithmetic, core_is_built, empty_echelon
+from mqsig.algebra.linear.echelon import Multiples
 from mqsig.algebra.linear.triangles import to_square
 from mqsig.algebra.symmetric.randomness import choose_rng, random_codes
 from mqsig.runtime.limits import Budget, default_threads
@@ -27,7 +28,7 @@ from mqsig.solvers.solver import Found, Solver, take
 from mqsig.solvers.system import System
 
 MAX_FIELD, MAX_VARIABLES, USUAL_MEMORY = 256, 100, 8e9
-BATCH_BYTES = 2**20
+BATCH_BYTES, ROWS_AT_ONCE = 2**20, 256
 CANDIDATE_SECONDS, PATIENCE_SECONDS = 2**-8, 0.5
 """What a candidate costs at least, and by how much they may outlast an exhaustive search."""
 
@@ -97,11 +98,11 @@ def _upper_matrices(system: System) -> Codes:
 
 def _plan(system: System, memory_bytes: float = USUAL_MEMORY) -> Plan | None:
     """Plan for the equations that are linearly independent, since no other sieves anything."""
-    q, n, boolean, m = system.values, system.n, system.field.q == 2, 0
+    q, n, m = system.values, system.n, 0
     if n and system.polynomials:
         Q = _upper_matrices(system)
         m = len(arithmetic(system.field).echelon(Q[np.triu_indices(n + 1)].T)[1])
-    return plan(q, n, m, boolean, memory_bytes)
+    return plan(q, n, m, system.field, memory_bytes)
 
 
 def _candidates(system: System, budget: Budget, threads: int) -> Iterator[list[int]]:
@@ -112,7 +113,7 @@ def _candidates(system: System, budget: Budget, threads: int) -> Iterator[list[i
         return iter([[]])
     with budget.enforced():
         searched, equations = _specialisable(
-            replace(system, exponent=system.values), chosen, budget
+            replace(system, exponent=system.values), chosen, budget, threads
         )
     if chosen.vectorised:
         zeros = _by_kernel(system, searched, equations).zeros(budget, threads)
@@ -120,7 +121,9 @@ def _candidates(system: System, budget: Budget, threads: int) -> Iterator[list[i
     return _plainly(system, searched, equations, budget)
 
 
-def _specialisable(system: System, chosen: Plan, budget: Budget) -> tuple[Codes, Codes]:
+def _specialisable(
+    system: System, chosen: Plan, budget: Budget, threads: int
+) -> tuple[Codes, Codes]:
     """Return monomials in the searched variables, and their coefficients in random equations.
 
     The coefficients' axes are that monomial, a monomial in the kept variables, and the equation.
@@ -133,18 +136,20 @@ def _specialisable(system: System, chosen: Plan, budget: Budget) -> tuple[Codes,
     )
     searched, kept = monomials(e, range(D + 1), q), monomials(k, range(d + 1), q)
     columns = Columns(matrices.monomials(D))
-    high = np.flatnonzero(columns.exponents[:, e:].sum(axis=1) > d)
-    rows = matrices.rows(matrices.groups(D), columns)
-    reduced, pivots = linear.echelon(rows.take(high, 1).T)
+    is_low = columns.exponents[:, e:].sum(axis=1) <= d
+    high, form = int((~is_low).sum()), empty_echelon(field, len(columns), budget, threads)
+    # With the high monomials first, the last rows of the echelon form have none.
+    order = np.append(np.argsort(np.argsort(is_low, kind="stable")), -1).astype(np.int32)
+    parts = matrices.multiples(matrices.groups(D), columns)
+    form.add([Multiples(codes, order[places]) for codes, places in parts])
 
-    # A combination of the rows has no high monomial if it is in the kernel of that transpose.
     count = SIEVE_BITS if chosen.vectorised else len(kept) + ceil(SIEVE_BITS / log2(q))
-    codes = random_codes(choose_rng("crossbred", 0), len(rows) * count, field.q)
-    weights = codes.reshape(len(rows), count).copy()
-    weights[pivots] = 0
-    if pivots:
-        weights[pivots] = field.negative(linear.product(reduced[: len(pivots)], weights))
-    combined = np.pad(linear.product(weights.T, rows).T, ((0, 1), (0, 0)))  # -1 is a row of zeros
+    combined = np.zeros((len(columns) + 1, count), field.dtype)  # the place -1 stays zero
+    rng, low = choose_rng("crossbred", 0), np.flatnonzero(is_low)
+    for start in form.pivots[form.pivots >= high][::ROWS_AT_ONCE].tolist():
+        rows, at = form.rows(start, ROWS_AT_ONCE), low[start - high :]
+        weights = random_codes(rng, count * len(rows), field.q).reshape(count, -1)
+        combined[at] = field.add(combined[at], linear.product(weights, rows).T)
     left, right = np.pad(searched, ((0, 0), (0, k))), np.pad(kept, ((0, 0), (e, 0)))
     return searched, np.stack([combined[columns.places(left + u)] for u in right], axis=1)
 

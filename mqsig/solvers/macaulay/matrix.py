@@ -7,13 +7,14 @@ from typing import TypeAlias
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
-from mqsig.algebra.linear.backends import arithmetic
+from mqsig.algebra.linear.backends import echelon_bytes, empty_echelon
+from mqsig.algebra.linear.echelon import Multiples
 from mqsig.algebra.polynomials import Monomial, Polynomial
 from mqsig.estimators.degrees import hilbert_series
 from mqsig.runtime.limits import Budget, LimitReached
 from mqsig.solvers.system import System
 
-WORKING_COPIES = 6
+EXPONENTS_AT_ONCE = 2**18
 
 Groups: TypeAlias = Sequence[tuple[list[Polynomial], Codes]]
 """Some polynomials, each group with the monomials that multiply it."""
@@ -68,6 +69,15 @@ class Columns:
         at = np.minimum(np.searchsorted(self._keys, keys), len(self) - 1)
         return np.where(self._keys[at] == keys, at, -1)
 
+    def products(self, multipliers: Codes, terms: Codes, c: int | None = None) -> Codes:
+        """Return the place of each multiplier times each term, modulo x^c - x if c is given."""
+        table = np.full((len(multipliers), len(terms)), -1, np.int32)
+        step = 1 + EXPONENTS_AT_ONCE // (1 + terms.size)
+        for i in range(0, len(table) if len(self) else 0, step):
+            u = multipliers[i : i + step, None] + terms
+            table[i : i + step] = self.places(np.where(u < c, u, 1 + (u - 1) % (c - 1)) if c else u)
+        return table
+
 
 class Macaulay:
     """Multiples of polynomials modulo x^c if homogeneous, and otherwise modulo x^c - x."""
@@ -100,17 +110,25 @@ class Macaulay:
         return [(group, self.monomials(d - e)) for e, group in self.by_degree.items()]
 
     def check_room(self, height: int, width: int) -> None:
-        entry_bytes = WORKING_COPIES * self.field.dtype.itemsize * self.field.degree
-        self.budget.check(width * (height * entry_bytes + 40 * self.n + 200))
+        self.budget.check(echelon_bytes(self.field, height, width) + 40 * self.n * width)
 
-    def rows(self, groups: Groups, columns: Columns) -> Codes:
-        blocks = [x for group in groups if len(columns) for x in self.multiples(*group, columns)]
-        return np.vstack([np.zeros((0, len(columns)), self.field.dtype), *blocks])
+    def multiples(self, groups: Groups, columns: Columns) -> list[Multiples]:
+        """Return the matrix, as a table of columns for each group."""
+        parts = []
+        for group, multipliers in groups:
+            support = list(set().union(*group))
+            self.budget.check(8 * len(multipliers) * len(support))
+            codes = self.field.array([[f.get(v, 0) for v in support] for f in group])
+            terms = np.array(support, np.int32).reshape(len(support), self.n)
+            period = None if self.homogeneous else self.c
+            parts.append(Multiples(codes, columns.products(multipliers, terms, period)))
+        return parts
 
-    def pivots(self, groups: Groups, columns: Columns) -> list[int]:
+    def pivots(self, groups: Groups, columns: Columns) -> Codes:
         with self.budget.enforced():
-            rows = self.rows(groups, columns)
-            return arithmetic(self.field).echelon(rows)[1] if rows.size else []
+            form = empty_echelon(self.field, len(columns), self.budget)
+            form.add(self.multiples(groups, columns))
+            return form.pivots
 
     def unreduced(self, d: int) -> set[Monomial]:
         """Return the monomials that lead no row of the echelon form at degree d."""
@@ -118,23 +136,3 @@ class Macaulay:
             groups, columns = self.groups(d), Columns(self.monomials(d))
             pivots = self.pivots(groups, columns)
         return set(map(tuple, np.delete(columns.exponents, pivots, axis=0).tolist()))
-
-    def multiples(
-        self, group: list[Polynomial], multipliers: Codes, columns: Columns
-    ) -> Iterator[Codes]:
-        """Yield a block of rows for each multiplier."""
-        field, c, support = self.field, self.c, list(set().union(*group))
-        coefficients = field.array([[f.get(v, 0) for v in support] for f in group])
-        terms = np.array(support, np.int32).reshape(len(support), self.n)
-        for u in multipliers:
-            self.budget.check()
-            products = u + terms
-            if c and not self.homogeneous:
-                products = np.where(products < c, products, 1 + (products - 1) % (c - 1))
-            targets = columns.places(products)
-            block = np.zeros((len(group), len(columns)), field.dtype)
-            while len(left := np.flatnonzero(targets >= 0)):  # field equations merge terms
-                at, first = np.unique(targets[left], return_index=True)
-                block[:, at] = field.add(block[:, at], coefficients[:, left[first]])
-                targets[left[first]] = -1
-            yield block

@@ -7,19 +7,17 @@ from typing import Any
 import numpy as np
 
 from mqsig import sage
-from mqsig.algebra.bits.packing import chunks, pack
 from mqsig.algebra.fields.finite import Codes
+from mqsig.algebra.linear.backends import echelon_bytes, empty_echelon
+from mqsig.algebra.linear.echelon import Multiples
 from mqsig.algebra.symmetric.randomness import Rng
 from mqsig.estimators import degrees
-from mqsig.runtime import processes
 from mqsig.runtime.limits import Budget
-from mqsig.solvers.macaulay.matrix import WORKING_COPIES, Columns, monomials
+from mqsig.solvers.macaulay.matrix import Columns, monomials
 from mqsig.solvers.minrank.modellings import expansions, signed
-from mqsig.solvers.minrank.pencil import Pencil, kernel
+from mqsig.solvers.minrank.pencil import Pencil
 
 MAX_KERNEL, ATTEMPTS = 128, 20
-M4RI_COLUMNS = 2**12
-"""From this size, a binary matrix is worth building as bits, in a child process."""
 
 
 class Linearised:
@@ -33,60 +31,25 @@ class Linearised:
         self.pencil, self.c, self.budget = pencil, c, budget
         self.height = comb(c, r + 1) * rows * degrees.monomials(k, b - 1, q, lower=True)
         self.width = comb(c, r) * degrees.monomials(k, b, q, lower=True)
-        self._bits = q == 2 and b == 1 and self.width >= M4RI_COLUMNS
-        entry = (
-            1 / 2 if self._bits else WORKING_COPIES * pencil.codes.itemsize * pencil.field.degree
-        )
-        budget.check(int(self.height * self.width * entry))
-        products = np.eye(k + 1, k, -1, int)[:, None] + monomials(k, range(b), q)
-        products[products == min(q, b + 1)] = 1
+        budget.check(echelon_bytes(pencil.field, self.height, self.width))
         self._monomials = Columns(monomials(k, range(b + 1), q))
-        self.shifts = self._monomials.places(products)
+        steps = np.eye(k + 1, k, -1, int)
+        self.shifts = self._monomials.products(steps, monomials(k, range(b), q), min(q, b + 1))
         """By 1 and each x, and by multiplier: the place of their product among the monomials."""
 
     def kernel(self, most: int = MAX_KERNEL) -> tuple[int, Codes]:
         """Return the kernel's dimension, and up to `most` of a basis: by minor and by monomial."""
-        count, basis = self._by_m4ri(most) if self._bits else self._by_codes(most)
-        return count, basis.reshape(len(basis), comb(self.c, self.pencil.r), len(self._monomials))
+        form = empty_echelon(self.pencil.field, self.width, self.budget)
+        form.add(self._multiples())
+        shape = comb(self.c, self.pencil.r), len(self._monomials)
+        return len(form.free), form.kernel(most).reshape(-1, *shape)
 
-    def _blocks(self) -> dict[int, Codes]:
-        """Return, by sign and column, what multiplies one minor in the rows of one set J."""
-        field, blocks = self.pencil.field, {}
-        for sign, codes in signed(self.pencil).items():
-            count = self.shifts.shape[1]
-            block = np.zeros((self.c, codes.shape[1], count, len(self._monomials)), codes.dtype)
-            for M, at in zip(codes, self.shifts, strict=True):
-                place = slice(None), slice(None), range(count), at
-                block[place] = field.add(block[place], M.T[: self.c, :, None])
-            blocks[sign] = block.reshape(self.c, -1, len(self._monomials))
-        return blocks
-
-    def _by_codes(self, most: int) -> tuple[int, Codes]:
-        pencil, blocks, r = self.pencil, self._blocks(), self.pencil.r
-        _, height, width = blocks[1].shape
-        A = np.zeros((comb(self.c, r + 1), height, comb(self.c, r), width), pencil.codes.dtype)
-        for sign, columns, others in expansions(self.c, r):
-            A[range(len(A)), :, others] = blocks[sign][columns]
-        reduced, pivots = pencil.linear.echelon(A.reshape(self.height, self.width))
-        return self.width - len(pivots), kernel(pencil.field, reduced, pivots)[:most]
-
-    def _by_m4ri(self, most: int) -> tuple[int, Codes]:
-        field = self.pencil.field
-        blocks = list(map(field.matrix, self._blocks()[1]))
-
-        def solve() -> tuple[int, bytes]:
-            A, (height, width) = (
-                sage.zero_matrix(field.sage, self.height, self.width),
-                blocks[0].dimensions(),
-            )
-            for _, columns, others in expansions(self.c, self.pencil.r):
-                for i, (j, T) in enumerate(zip(columns.tolist(), others.tolist(), strict=True)):
-                    A.set_block(height * i, width * T, blocks[j])
-            basis = A.right_kernel_matrix(basis="computed")
-            return int(basis.nrows()), pack(field.codes(basis[:most]), 1) if basis else b""
-
-        count, data = processes.call("M4RI", solve, self.budget)
-        return count, chunks(data, 1)[: min(count, most) * self.width].reshape(-1, self.width)
+    def _multiples(self) -> list[Multiples]:
+        """Return the rows of each set of r + 1 columns. A term is a minor times 1 or an x."""
+        codes, terms = signed(self.pencil), list(expansions(self.c, self.pencil.r))
+        entries = np.concatenate([codes[sign][:, :, j] for sign, j, _ in terms])
+        minors = [len(self._monomials) * T + self.shifts[..., None] for _, _, T in terms]
+        return list(map(Multiples, entries.T, np.concatenate(minors).T))
 
     def points(self, rng: Rng) -> list[Codes] | None:
         """Return points that include every solution, or None if the kernel does not show them.

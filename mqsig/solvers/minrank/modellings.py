@@ -10,10 +10,13 @@ from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.triangles import fold
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.runtime.limits import Budget
-from mqsig.solvers.macaulay.matrix import WORKING_COPIES, Columns, monomials
+from mqsig.solvers.macaulay.matrix import Columns, monomials
 from mqsig.solvers.map_terms import MapTerms
 from mqsig.solvers.minrank.pencil import Pencil
 from mqsig.solvers.system import System
+
+WORKING_COPIES = 6
+"""Of the matrix of minors, while it is formed and reduced."""
 
 
 def expansions(c: int, r: int) -> Iterator[tuple[int, Codes, Codes]]:

@@ -12,7 +12,7 @@ from mqsig.estimators.models import CostModel
 from mqsig.estimators.optimiser import NotApplicable, Optimiser, log2_comb
 from mqsig.estimators.working import log2_sum
 from mqsig.params.problems import MinRankProblem
-from mqsig.solvers.macaulay.matrix import WORKING_COPIES
+from mqsig.solvers.minrank.modellings import WORKING_COPIES
 
 MODELLINGS = ("kernel-search", "kipnis-shamir", "minors", "support-minors")
 LOG2_HOPELESS = 20

@@ -10,44 +10,36 @@ import numpy as np
 from mqsig._native import f4
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.linear.backends import arithmetic
-from mqsig.algebra.polynomials import Polynomial
+from mqsig.algebra.polynomials import Monomial, Polynomial
 from mqsig.runtime.limits import Budget
+from mqsig.solvers.groebner.quotient import Multiplication
 
 ROWS_AT_ONCE = 256
 """In a product of matrices, so that the time limit is checked between them."""
 
 
-class _Multiplication:
-    """By one variable, on rows of coordinates over the standard monomials, of which 1 is first."""
-
-    def __init__(self, basis: f4.Basis, field: FiniteField, variable: int, budget: Budget) -> None:
-        standard = basis.standard_monomials()
-        self.field, self.monomials = field, list(map(tuple, standard.tolist()))
-        index = {u: i for i, u in enumerate(self.monomials)}
-        standard[:, variable] += 1
-        images = np.array([index.get(tuple(u), -1) for u in standard.tolist()])
-        # Most products are standard again. The others are rows of a dense matrix.
-        self.reducible = images < 0
-        self.images = images[~self.reducible]
-        rows = len(images) - len(self.images)
-        budget.check(memory_bytes=8 * field.degree * rows * len(index))
-        support, forms = basis.normal_forms(standard[self.reducible], np.eye(rows, dtype=np.uint16))
-        matrix = np.zeros((rows, len(index)), field.dtype)
-        matrix[:, [index[tuple(u)] for u in support.tolist()]] = forms
-        self.reduce = arithmetic(field).multiplier(matrix)
-
-    def __call__(self, y: Codes) -> Codes:
-        shifted = np.zeros_like(y)
-        shifted[:, self.images] = y[:, ~self.reducible]
-        return self.field.add(shifted, self.reduce(y[:, self.reducible]))
+def _times(
+    basis: f4.Basis, field: FiniteField, variable: int, budget: Budget
+) -> tuple[list[Monomial], Multiplication]:
+    """Return the standard monomials, of which 1 is first, and their multiplication by x."""
+    standard = basis.standard_monomials()
+    index = {tuple(u): i for i, u in enumerate(standard.tolist())}
+    standard[:, variable] += 1
+    targets = np.array([index.get(tuple(u), -1) for u in standard.tolist()])
+    rows = int((targets < 0).sum())
+    budget.check(memory_bytes=8 * field.degree * rows * len(index))
+    support, forms = basis.normal_forms(standard[targets < 0], np.eye(rows, dtype=np.uint16))
+    reduced = np.zeros((rows, len(index)), field.dtype)
+    reduced[:, [index[tuple(u)] for u in support.tolist()]] = forms
+    return list(index), Multiplication(field, targets, reduced)
 
 
 def field_equation(
     basis: f4.Basis, field: FiniteField, variable: int, budget: Budget
 ) -> Polynomial:
     """Return the normal form of x^q - x, by the basis of a proper zero-dimensional ideal."""
-    times_x = _Multiplication(basis, field, variable, budget)
-    size = len(times_x.monomials)
+    monomials, times_x = _times(basis, field, variable, budget)
+    size = len(monomials)
     x = y = times_x(np.eye(1, size, dtype=field.dtype))
     times: Callable[[Codes], Codes] = times_x
     exponent, M = field.q - 1, None
@@ -64,4 +56,4 @@ def field_equation(
         budget.check()
         y = times(y)
     codes = field.subtract(y, x)[0].tolist()
-    return {u: c for u, c in zip(times_x.monomials, codes, strict=True) if c}
+    return {u: c for u, c in zip(monomials, codes, strict=True) if c}

@@ -12,7 +12,7 @@ import numpy as np
 
 from mqsig._native import f4
 from mqsig.algebra.fields.finite import Codes
-from mqsig.algebra.linear.kernels import lane_field
+from mqsig.algebra.linear.lanes import lane_field
 from mqsig.algebra.polynomials import Monomial, Polynomial, power
 from mqsig.runtime.limits import Budget, LimitReached
 from mqsig.runtime.steps import Step
