@@ -1,6 +1,6 @@
 """Quadratic maps: what public keys, attacks and solvers hand to one another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import isqrt
 from typing import Any
@@ -11,6 +11,7 @@ from mqsig import sage
 from mqsig.algebra import deferred, polynomials
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.fields.moduli import finite_field
+from mqsig.algebra.fields.univariate import embedding, univariate_forms
 from mqsig.algebra.linear.arithmetic import Arithmetic, Evaluator
 from mqsig.algebra.linear.backends import arithmetic
 from mqsig.algebra.linear.triangles import fold, join, to_square, upper_indices
@@ -20,7 +21,7 @@ from mqsig.display.facts import facts_html, html_sum
 from mqsig.display.plots.figure import Figure
 from mqsig.display.plots.matrices import plot_matrices
 from mqsig.params.sizes import triangle
-from mqsig.runtime.checks import integer
+from mqsig.runtime.checks import integer, quoted
 from mqsig.runtime.limits import reserve
 
 MAX_SHOWN_TERMS = 300
@@ -29,7 +30,8 @@ MAX_SHOWN_TERMS = 300
 class QuadraticMap:
     """m polynomials of degree at most 2 in n variables over a finite field.
 
-    Make one with `from_polynomials`, `from_matrices` or `random`, or take a public key's.
+    Make one with `from_polynomials`, `from_matrices`, `from_univariate` or `random`, or take a
+    public key's. It is a sequence: `F[i]` is a Sage polynomial, and a slice is a map.
 
     >>> x, y = sage.PolynomialRing(sage.GF(7), "x, y").gens()
     >>> F = QuadraticMap.from_polynomials([x * y + 1, x**2 + 3 * y])
@@ -84,6 +86,24 @@ class QuadraticMap:
         return cls(field, fold(field, np.moveaxis(square, 0, 2)), backend)
 
     @classmethod
+    def from_univariate(cls, f: Any, q: Any = None, *, backend: str = "auto") -> "QuadraticMap":
+        """Return a polynomial over GF(q^n) as a map from GF(q)^n to itself.
+
+        The coordinates are those in the basis 1, a, ..., a^(n-1), where a generates GF(q^n).
+
+        Args:
+            f: A Sage polynomial in one variable. Each exponent must be 0, q^i or q^i + q^j.
+            q: The small field, if it is not the prime field: its size, the Sage field itself,
+                or its embedding into the field of f.
+            backend: "auto", "native" or "sage".
+
+        >>> X = sage.PolynomialRing(sage.GF(8, "a"), "X").gen()
+        >>> list(QuadraticMap.from_univariate(X**3))
+        [x0^2 + x1^2 + x1*x2 + x2^2, x0*x1 + x1^2 + x0*x2, x0*x1 + x2^2]
+        """
+        return cls(*univariate_forms(f, q), backend)
+
+    @classmethod
     def random(
         cls, field: Any, *, n: int, m: int, seed: int | None = None, backend: str = "auto"
     ) -> "QuadraticMap":
@@ -121,6 +141,32 @@ class QuadraticMap:
     def m(self) -> int:
         """The number of polynomials."""
         return self.forms.shape[1]
+
+    def __len__(self) -> int:
+        return self.m
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.polynomials())
+
+    def __getitem__(self, index: Any) -> Any:
+        """Return one Sage polynomial, or for a slice a map: `F[:k]` is the minus modifier."""
+        if not isinstance(index, slice):
+            if not -self.m <= (k := integer("a polynomial's index", index)) < self.m:
+                raise IndexError(f"the polynomials are numbered 0 to {self.m - 1}, not {k}")
+            return self[k : k + 1 or None].polynomials()[0]
+        if not range(self.m)[index]:
+            raise ValueError(f"this slice keeps none of the {self.m} polynomials")
+        return QuadraticMap(self.finite_field, self.forms[:, index].copy(), self.backend)
+
+    def stack(self, other: "QuadraticMap") -> "QuadraticMap":
+        """Return these polynomials followed by those of the `other` map: the plus modifier.
+
+        >>> F = QuadraticMap.random(7, n=5, m=5)
+        >>> F[:3].stack(QuadraticMap.random(7, n=5, m=1))
+        <QuadraticMap: 4 polynomials in 5 variables over GF(7)>
+        """
+        forms = np.hstack([self.forms, _alike(self, other, "stack").forms])
+        return QuadraticMap(self.finite_field, forms, self.backend)
 
     def __call__(self, x: Any) -> Any:
         """Return F(x) at a point, or at each point of a batch.
@@ -169,12 +215,36 @@ class QuadraticMap:
         square[-1, -1] = product(w, wQ[W])[0]
         return QuadraticMap(field, square[upper_indices(len(square))], self.backend)
 
-    def __sub__(self, target: Any) -> "QuadraticMap":
-        """Return x -> F(x) - target, whose zeros are the preimages of the target."""
-        forms = self._copied_forms()
-        target = _shaped("the target", self.finite_field.codes(target), (self.m,))
-        forms[-1] = self.finite_field.subtract(forms[-1], target)
-        return QuadraticMap(self.finite_field, forms, self.backend)
+    def __add__(self, other: Any) -> "QuadraticMap":
+        """Return x -> F(x) + G(x) for a map G, or x -> F(x) + b for a vector b."""
+        return self._combined(self.finite_field.add, other, "add")
+
+    def __sub__(self, other: Any) -> "QuadraticMap":
+        """Return the difference. For a vector, its zeros are the preimages of that target."""
+        return self._combined(self.finite_field.subtract, other, "subtract")
+
+    def _combined(self, operation: Any, other: Any, verb: str) -> "QuadraticMap":
+        field, forms = self.finite_field, self._copied_forms()
+        if not isinstance(other, QuadraticMap):
+            forms[-1] = operation(forms[-1], _shaped("the target", field.codes(other), (self.m,)))
+        elif _alike(self, other, verb).m != self.m:
+            raise ValueError(f"cannot {verb} maps of {self.m} and of {other.m} polynomials")
+        else:
+            forms = operation(forms, other.forms)
+        return QuadraticMap(field, forms, self.backend)
+
+    def change_ring(self, K: Any) -> "QuadraticMap":
+        """Return the same polynomials over K, a Sage field that contains this map's field.
+
+        >>> QuadraticMap.random(4, n=3, m=2).change_ring(sage.GF(64, "b"))
+        <QuadraticMap: 2 polynomials in 3 variables over GF(64)>
+        """
+        small, large = self.finite_field, FiniteField.from_sage(K)
+        embed = embedding(small, large)
+        codes, places = np.unique(self.forms, return_inverse=True)
+        images = large.codes([embed(small.element(code)) for code in codes])
+        backend = "sage" if self.backend == "sage" else "auto"  # K may have no kernel
+        return QuadraticMap(large, images[places].reshape(self.forms.shape), backend)
 
     def plus_linear(self, A: Any) -> "QuadraticMap":
         """Return x -> F(x) + A x, for an m x n matrix."""
@@ -187,6 +257,15 @@ class QuadraticMap:
         """Return the upper-triangular Sage matrices of the quadratic parts."""
         square = to_square(self.forms, self.n + 1)
         return [self.finite_field.matrix(square[:-1, :-1, k]) for k in range(self.m)]
+
+    def polar_matrices(self) -> list[Any]:
+        """Return the symmetric Sage matrices M_k, for which `polar(x, y)` lists the x M_k y."""
+        return [A + A.T for A in self.matrices()]
+
+    def ideal(self, ring: Any = None) -> Any:
+        """Return the Sage ideal of `polynomials(ring)`. It has no field equations."""
+        generators = self.polynomials(ring)
+        return generators[0].parent().ideal(generators)
 
     def linear_part(self) -> Any:
         """Return the m x n Sage matrix of the linear terms. The constants are F(0)."""
@@ -313,6 +392,17 @@ class QuadraticMap:
         _shaped(name, A, (rows or len(A), columns or A.shape[-1]))
         b = self.finite_field.codes(given[1]) if paired else np.zeros(len(A), A.dtype)
         return A, _shaped(f"{name}'s vector", b, (len(A),))
+
+
+def _alike(F: QuadraticMap, G: Any, verb: str) -> QuadraticMap:
+    if not isinstance(G, QuadraticMap):
+        raise TypeError(f"can only {verb} a QuadraticMap, not {quoted(G)}")
+    if G.n != F.n:
+        raise ValueError(f"cannot {verb} maps in {F.n} and in {G.n} variables")
+    if not (K := F.finite_field).is_like(L := G.finite_field):
+        fields = f"{K} and over {L}" + " with another modulus" * (K.q == L.q)
+        raise ValueError(f"cannot {verb} maps over {fields}; change_ring gives them one field")
+    return G
 
 
 def _shaped(name: str, codes: Codes, shape: tuple[int, ...]) -> Codes:

@@ -45,6 +45,14 @@ class Lifting:
         """Return the Sage matrix X over K for which a vector over E is `lift(X) * basis`."""
         return self.base.matrix(self.to_coordinates(self.field.codes(x)))
 
+    def join(self, s: Any) -> Any:
+        """Return the Sage vector over E whose coordinates, r at a time, are a vector over K."""
+        return self.field.vector(self.to_codes(self.base.codes(s).reshape(-1, self.r)))
+
+    def split(self, s: Any) -> Any:
+        """Invert `join`."""
+        return sage.vector(self.coordinates(s).list())
+
     def embed(self, codes: Codes) -> Codes:
         """Return codes of K as codes of E. They may stay in K's narrower array type."""
         if not self._tower:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from mqsig import sage
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.fields.lifting import Lifting
 from mqsig.algebra.fields.moduli import finite_field
@@ -38,14 +37,6 @@ class QuotientRing(Lifting):
     def linear_form(self, a: Any) -> Any:
         """Return the Sage vector of lambda(a_i). For f = x^ell - c x^e - 1, that is a_i[e - 1]."""
         return self.coordinates(a).column(self._coefficient)
-
-    def join(self, s: Any) -> Any:
-        """Return the Sage vector over K whose coefficients are those of a vector over F."""
-        return self.field.vector(self.to_codes(self.base.codes(s).reshape(-1, self.r)))
-
-    def split(self, s: Any) -> Any:
-        """Invert `join`."""
-        return sage.vector(self.coordinates(s).list())
 
     @cached_property
     def _powers(self) -> Codes:
