@@ -14,6 +14,7 @@ from mqsig.attacks.mqdss.kales_zaverucha import kales_zaverucha
 from mqsig.attacks.mqq.layers import mqq_linear
 from mqsig.attacks.mqq.leakage import mqq_leak
 from mqsig.attacks.oil.bac_structural import bac_structural
+from mqsig.attacks.oil.from_oil import from_oil
 from mqsig.attacks.oil.intersection import intersection
 from mqsig.attacks.oil.kipnis_shamir import kipnis_shamir
 from mqsig.attacks.oil.reconciliation import reconciliation
@@ -31,6 +32,7 @@ __all__ = [
     "bac_structural",
     "direct",
     "estimate",
+    "from_oil",
     "hfev_minrank",
     "intersection",
     "kales_zaverucha",

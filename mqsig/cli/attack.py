@@ -7,25 +7,29 @@ from typing import Any
 from mqsig.attacks.framework.decorator import ATTACKS, Attack, Option
 from mqsig.attacks.framework.result import AttackResult
 from mqsig.attacks.framework.target import public_map, read_subject
+from mqsig.attacks.oil.from_oil import coordinates, stated_forms
 from mqsig.cli import common
 from mqsig.cli.common import BAD_INPUT, LIMIT, NO, YES, Arguments, Commands, add_command, report
 from mqsig.cli.inputs import add_input, read_input
-from mqsig.cli.points import read_point
+from mqsig.cli.points import MAX_POINT_BYTES, read_point, read_points
 from mqsig.display.facts import counted
 from mqsig.display.progress import progress
-from mqsig.runtime.checks import choice
-from mqsig.runtime.files import check_writable, write_files
+from mqsig.runtime.checks import choice, quoted
+from mqsig.runtime.files import check_writable, decoded, read_bytes, write_files
 from mqsig.runtime.limits import Budget
 from mqsig.schemes.files.armour import SIGNATURE
 from mqsig.schemes.keys import PublicKey
 from mqsig.solvers.auto import SOLVERS
 
 _STATUS = {"failed": NO, "not-applicable": BAD_INPUT}
+_TEXTS = {"target": {"metavar": "VALUES"}, "vectors": {"metavar": "N|FILE"}}
+"""The options that are read only once the attack and its field are known."""
 
 
 def add_commands(commands: Commands) -> None:
     example = "mqsig attack direct toy.pk --message letter.txt --out forged.sig"
-    example += "\n  mqsig attack kipnis-shamir forms.txt --oil 8\n\nattacks:"
+    example += "\n  mqsig attack kipnis-shamir forms.txt --oil 8"
+    example += "\n  mqsig attack from-oil device.pk --vectors leaked.txt\n\nattacks:"
     example += "".join(
         f"\n  {name:<16} {attack.summary}" for name, attack in sorted(ATTACKS.items())
     )
@@ -43,7 +47,7 @@ def add_commands(commands: Commands) -> None:
         for attack, option in users.items():
             by_help.setdefault(option.help, []).append(attack)
         text = "; ".join(f"{', '.join(names)}: {help}" for help, names in by_help.items())
-        kind = _kind("" if name == "target" else next(iter(users.values())).default)
+        kind = _TEXTS.get(name) or _kind(next(iter(users.values())).default)
         add(_flag(name), dest=name, default=argparse.SUPPRESS, help=text.replace("%", "%%"), **kind)
 
 
@@ -74,13 +78,20 @@ def run(arguments: Arguments) -> int:
         raise ValueError(f"the {attack.name} attack takes no {_flag(foreign[0])}")
     if arguments.message and not out:
         raise ValueError("--message needs --out, the file for the forged signature")
-    inputs = [arguments.file, *filter(None, [arguments.message])]
+    leaked = Path(arguments.vectors) if attack.name == "from-oil" and "vectors" in own else None
+    inputs = [arguments.file, *filter(None, [arguments.message, leaked])]
     check_writable([out] if out else [], force=arguments.force, inputs=inputs)
     common.one_standard_input(inputs)
     names = "solver", "seed", "anyway", *own
     options = {name: getattr(arguments, name) for name in names}
     with Budget(arguments.timeout, arguments.memory).enforced() as budget:
         subject = _subject(arguments, attack, options, budget)
+        if leaked:
+            options["vectors"] = _leaked_oil(leaked, subject, options.get("oil"))
+    if "vectors" in own and not leaked:
+        if not (count := arguments.vectors).isdecimal():
+            raise ValueError(f"for {attack.name}, --vectors takes a number, not {quoted(count)}")
+        options["vectors"] = int(count)
     message = common.read_message(arguments.message) if arguments.message else None
     with progress("trials", None) as show:
         result = attack.run(subject, message, progress=show, budget=budget, **options)
@@ -128,6 +139,14 @@ def _subject(arguments: Arguments, attack: Attack, options: dict[str, Any], budg
         P = public_map(subject)
         options["target"] = read_point(options["target"], P.finite_field, P.m, "the target")
     return subject
+
+
+def _leaked_oil(path: Path, subject: Any, oil: int | None) -> list[Any]:
+    data = read_bytes("/dev/stdin" if str(path) == "-" else path, MAX_POINT_BYTES, "oil vectors")
+    if not (key := stated_forms(subject, oil)):
+        return []  # the attack says why it does not apply
+    spaces = [(field, n) for field, n, _ in coordinates(subject, key)]
+    return read_points(decoded(data), spaces, str(path))
 
 
 def _spent(result: AttackResult) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from mqsig import sage
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.fields.lifting import Lifting
@@ -76,7 +78,10 @@ class OilStructure:
 
     `forms` gives them over GF(q), as a QuadraticMap or as upper triangles of codes. `lift` takes a
     basis of their oil space, the rows of a Sage matrix, to rows that span an oil space of the key's
-    `quadratic_map`. By default that map is these forms, over the extension of degree r.
+    `quadratic_map`. By default that map is these forms, over the extension of degree r. `lower`
+    goes back, from one oil vector of that map to a matrix whose rows are oil vectors of the forms.
+    A `symmetry` is a matrix of codes that keeps the oil space, when applied to each block of
+    coordinates.
 
     A key that splits has `components`: structures whose oil spaces, each through its `lift`, add
     up to this one's.
@@ -92,8 +97,11 @@ class OilStructure:
         oil_dimension: int,
         r: int = 1,
         lift: Callable[[Any], Any] | None = None,
+        lower: Callable[[Any], Any] | None = None,
+        symmetry: Codes | None = None,
     ) -> None:
-        self._forms, self._lift, self.r = forms, lift, r
+        self._forms, self._lift, self.r, self.symmetry = forms, lift, r, symmetry
+        self.lower = lower or (self._coordinates if r > 1 else None)
         self.shape = OilShape(q, n, m, oil_dimension).checked()
         self.q, self.n, self.m, self.oil_dimension = self.shape
         self.components: Sequence[Any] = ()
@@ -125,6 +133,19 @@ class OilStructure:
         if self._lift:
             return self._lift(basis)
         return self.lifting.lift(basis) if self.r > 1 else basis
+
+    def _coordinates(self, x: Any) -> Any:
+        """The oil space is defined over GF(q), so each coordinate of a vector over it is oil."""
+        return self.lifting.coordinates(x).T
+
+    def orbit(self, rows: Codes) -> Codes:
+        """Return oil vectors together with their images under the powers of the symmetry."""
+        if (A := self.symmetry) is None:
+            return rows
+        images = [rows.reshape(-1, len(A))]
+        for _ in A[1:]:
+            images.append(self.map.arithmetic.product(images[-1], A))
+        return np.vstack(images).reshape(-1, self.n)
 
     def __repr__(self) -> str:
         return (

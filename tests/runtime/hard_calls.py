@@ -83,6 +83,11 @@ def finding_oil(attack):
     return call, FORMS | LARGE_OIL
 
 
+def one_oil_vector(name, **limits):
+    pk, sk = mqsig.scheme(name).keygen(seed=1)
+    return attacks.from_oil(pk, sk.oil_space.basis()[:1], b"m", anyway=True, **limits)
+
+
 def leak(name, **limits):
     pk, sk = mqsig.scheme(name).keygen(seed=1)
     signed = ((b"%d" % i, pk.scheme.sign(sk, b"%d" % i)) for i in count())
@@ -140,6 +145,10 @@ CALLS = {
     "kipnis_shamir": finding_oil(attacks.kipnis_shamir),
     "reconciliation": finding_oil(attacks.reconciliation),
     "intersection": finding_oil(attacks.intersection),
+    "from_oil": (
+        one_oil_vector,
+        texts("uov-plain-128", small="uov:q=31,n=80,m=20", prime=f"uov:q={PRIME},n=40,m=8"),
+    ),
     "wedge": forging(
         attacks.wedge, keys("uov-V", "MAYO-5", "SNOVA-V-K", small="uov:q=16,n=30,m=12")
     ),

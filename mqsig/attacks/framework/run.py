@@ -20,7 +20,7 @@ from mqsig.solvers.dispatch import solve_system
 from mqsig.solvers.result import Degrees
 from mqsig.solvers.system import System
 
-LOG2_HOUR, LOG2_YEAR = log2(3600), log2(365 * 24 * 3600)
+LOG2_MINUTE, LOG2_HOUR, LOG2_YEAR = log2(60), log2(3600), log2(365 * 24 * 3600)
 PATIENCE = 40
 """A search gives up after this many times the expected number of trials."""
 
@@ -55,11 +55,13 @@ class Posed(Exception):
 def duration(log2_seconds: float) -> str:
     """Return a long time in words.
 
-    >>> duration(16), duration(20), duration(26), duration(65)
-    ('18 hours', '12 days', '2 years', '2^40 years')
+    >>> duration(8), duration(16), duration(20), duration(26), duration(65)
+    ('4 minutes', '18 hours', '12 days', '2 years', '2^40 years')
     """
     if log2_seconds > LOG2_YEAR + 10:
         return f"2^{log2_seconds - LOG2_YEAR:.0f} years"
+    if log2_seconds < LOG2_HOUR:
+        return counted(round(2 ** (log2_seconds - LOG2_MINUTE)), "minute")
     hours = 2 ** (log2_seconds - LOG2_HOUR)
     unit, length = ("year", 8760) if hours >= 8760 else ("day", 24) if hours >= 48 else ("hour", 1)
     return counted(round(hours / length), unit)

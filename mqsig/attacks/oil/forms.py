@@ -10,6 +10,7 @@ import numpy as np
 
 from mqsig import sage
 from mqsig.algebra.fields.finite import FiniteField
+from mqsig.algebra.linear.triangles import to_square
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.stoppable import stoppable
 from mqsig.attacks.framework.run import Run
@@ -46,11 +47,11 @@ class OilForms:
     @cached_property
     def M(self) -> list[Any]:
         """The polar matrices. Any in their span sends the oil space into its complement."""
-        return [A + A.T for A in self.P.matrices()]
+        return self.P.polar_matrices()
 
     def random_polar(self, run: Run) -> Any:
         c = run.random_vector(self.K, self.P.m)
-        return sum(c_k * M_k for c_k, M_k in zip(c, self.M, strict=True))
+        return self.P.compose(outer=c.row()).polar_matrices()[0]
 
     def invertible_polar(self, run: Run) -> Any:
         """Return a random invertible matrix in the span, or None if there seems to be none."""
@@ -75,8 +76,15 @@ class OilForms:
         return self.restricted(basis, o), basis
 
     def orthogonal(self, x: Any) -> Any:
-        """Return the space of all y with x^T M_k y = 0. If x is oil, it holds the oil space."""
-        return sage.matrix([x * M_k for M_k in self.M]).right_kernel()
+        """Return the space of all y with x^T M_k y = 0. If x is oil, it holds the oil space.
+
+        For a matrix, y must be orthogonal to each of its rows.
+        """
+        n, linear = self.P.n, self.P.arithmetic  # on arrays, since Sage is slow to build M
+        A, X = to_square(self.P.forms, n + 1)[:n, :n], self.K.codes(x).reshape(-1, n)
+        rows = self.K.add(linear.product(X, A), linear.product(X, A.swapaxes(0, 1)))
+        reduced, pivots = linear.echelon(rows.swapaxes(1, 2).reshape(-1, n))
+        return self.K.matrix(reduced[: len(pivots)]).right_kernel()
 
     def zeros_in(self, run: Run, space: Any) -> Iterator[Any]:
         """Yield the lines on which P vanishes in a small subspace, or in a plane of a larger."""

@@ -116,6 +116,8 @@ class BACUOVPublicKey(OilPublicKey):
     def oil_forms(self) -> OilStructure:
         whole = super().oil_forms()
         whole.components = components(self._scheme.params, self._codes)
+        identity = np.eye(self._scheme.params.ell, dtype=self._scheme.key_field.dtype)
+        whole.symmetry = np.roll(identity, 1, axis=1)  # multiplication by z
         return whole
 
 

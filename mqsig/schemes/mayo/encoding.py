@@ -166,7 +166,12 @@ class MAYOPublicKey(OilPublicKey):
         def copies(basis: Any) -> Any:
             return sage.block_diagonal_matrix([basis] * p.k, subdivide=False)
 
-        return OilStructure(self._codes, q=p.q, n=p.n, m=p.m, oil_dimension=p.o, lift=copies)
+        def parts(x: Any) -> Any:
+            return sage.matrix(p.k, p.n, list(x))
+
+        return OilStructure(
+            self._codes, q=p.q, n=p.n, m=p.m, oil_dimension=p.o, lift=copies, lower=parts
+        )
 
 
 class MAYOSecretKey(OilSecretKey):

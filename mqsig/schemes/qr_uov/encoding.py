@@ -156,7 +156,12 @@ class QRUOVPublicKey(OilPublicKey):
         def multiples(basis: Any) -> Any:
             return sage.matrix([ring.split(x * b) for b in basis for x in ring.basis])
 
-        return OilStructure(forms, q=ring.field.q, n=p.N, m=p.m, oil_dimension=p.M, lift=multiples)
+        def joined(x: Any) -> Any:
+            return ring.join(x).row()
+
+        return OilStructure(
+            forms, q=ring.field.q, n=p.N, m=p.m, oil_dimension=p.M, lift=multiples, lower=joined
+        )
 
     def _quadratic_part(self) -> Codes:
         p, ring = self._scheme.params, self._scheme.ring

@@ -187,6 +187,8 @@ class SNOVAPublicKey(PublicKey):
             m=m,
             oil_dimension=o,
             lift=lambda basis: _in_each_column(basis, self._scheme.params.r),
+            lower=lambda U: sage.matrix(n, self._scheme.params.r, list(U)).T,
+            symmetry=ring.S,
         )
 
 
