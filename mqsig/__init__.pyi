@@ -21,6 +21,7 @@ from .schemes.files.armour import load_key as load_key
 from .schemes.files.armour import load_signature as load_signature
 from .schemes.files.armour import save_key as save_key
 from .schemes.files.armour import save_signature as save_signature
+from .schemes.hfe.scheme import HFE as HFE
 from .schemes.hfev.scheme import HFEv as HFEv
 from .schemes.luov.scheme import LUOV as LUOV
 from .schemes.mayo.scheme import MAYO as MAYO

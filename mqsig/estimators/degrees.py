@@ -154,16 +154,23 @@ def asymptotic_degree(n: int, m: int) -> float:
     return n * (a - 1 / 2 - sqrt(a * (a - 1))) + n ** (1 / 3)
 
 
+def hfe_rank(q: int, D: int) -> int:
+    """Return the rank r = floor(log_q(D - 1)) + 1 of an HFE polynomial of degree D."""
+    return next(r for r in count(1) if q**r > D - 1)
+
+
 def ding_yang_bound(*, D: int, delta: int, v: int, q: int = 2) -> float:
     """Return an upper bound on the degree of regularity of HFEv- (Ding and Yang 2013).
 
-    It proves no security. The case of odd q or even r + delta is unconfirmed.
+    It is for the system with its field equations, and proves no security.
+    The case of odd q or even r + delta is unconfirmed.
 
     >>> ding_yang_bound(D=513, delta=12, v=12)
     19.0
     """
     D, q = integer("D", D, minimum=2), integer("q", q, minimum=2)
     delta, v = integer("delta", delta, minimum=0), integer("v", v, minimum=0)
-    r = next(r for r in count(1) if q**r > D - 1)
+    if (r := hfe_rank(q, D)) + delta + v == 1:  # the first relation of X^2 is X^(q - 2) X^2 = 0
+        return float(q)
     saved = q % 2 == 0 and (r + delta) % 2 == 1
     return (q - 1) * (r + v + delta - saved) / 2 + 2

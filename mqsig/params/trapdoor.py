@@ -1,5 +1,7 @@
 """The sizes of a scheme that is given as a trapdoor alone."""
 
+from functools import singledispatch
+
 from mqsig.params.record import Parameters
 from mqsig.params.sizes import element_bits, element_bytes, packed_bytes, triangle
 from mqsig.runtime.checks import integer, prime_power
@@ -7,10 +9,12 @@ from mqsig.runtime.checks import integer, prime_power
 SEED_BYTES, SALT_BYTES = 32, 16
 
 
+@singledispatch
 def map_shape(params: Parameters) -> tuple[int, int, int]:
     """Return q, n and m as Python integers, which a property under Sage's preparser is not.
 
-    It is no attribute, so that a user's parameters may have a field of any name.
+    It is no attribute, so that a user's parameters may have a field of any name. A family
+    whose n is not its number of variables registers its own version.
     """
     q, n, m = (integer(key, getattr(params, key), minimum=1) for key in "qnm")
     return q, n, m

@@ -124,6 +124,12 @@ FAMILIES = {
         | {"v": sizes(0, 8), "iterations": sizes(1, 4)},
         lambda p: p.n,
     ),
+    "hfe": (
+        "v",
+        {"q": FIELDS, "n": sizes(20, 40), "D": st.sampled_from([5, 17, 300])}
+        | {"minus": sizes(0, 4), "v": sizes(0, 4)},
+        lambda p: p.n * log2(p.q),
+    ),
     "dualmode": (
         "v",
         {"n": sizes(30, 60), "D": st.just(129), "delta": sizes(0, 8), "v": sizes(0, 8)}

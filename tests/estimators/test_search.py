@@ -92,7 +92,7 @@ SMALL = {
 }
 
 
-@pytest.mark.parametrize("family", sorted(catalogue.built_in().keys() - {"sbp"}))
+@pytest.mark.parametrize("family", sorted(catalogue.built_in().keys() - {"sbp", "hfe"}))
 def test_a_result_goes_straight_to_scheme_and_signs(family):
     best = search(SMALL[family], 25).best
     scheme = mqsig.scheme(best)

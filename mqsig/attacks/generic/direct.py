@@ -25,6 +25,7 @@ from mqsig.params.families.hfev import HFEvParameters
 from mqsig.params.families.mqq import MQQSIGParameters
 from mqsig.params.problems import MQProblem
 from mqsig.params.record import Parameters
+from mqsig.params.trapdoor import TrapdoorParameters
 from mqsig.runtime.limits import Budget, LimitReached
 from mqsig.schemes.base import ProofOfPreimage
 from mqsig.schemes.hash_and_sign import HashAndSign
@@ -98,10 +99,11 @@ def direct(
     run.figures |= {"unknowns": unknowns, "equations": equations}
     run.degree = Degrees(semi_regular=semi_regular_degree(unknowns, [2] * equations, exponent))
     cost = inverter.log2_seconds(_falling_degree(params))
-    if (params and params.family in built_in()) or run.anyway or cost <= LOG2_YEAR:
+    studied = params and params.family in built_in() and not isinstance(params, TrapdoorParameters)
+    if studied or run.anyway or cost <= LOG2_YEAR:
         run.check_cost(cost)
         return _invert(run, inverter, value)
-    # Nothing is known of a user's trapdoor, and many fall far below a random system's degree.
+    # Many trapdoors, such as HFE's or a user's own, fall far below a random system's degree.
     whole, run.budget = run.budget, run.budget.share(HEAD_START_SECONDS)
     try:
         with run.budget.enforced():

@@ -1,0 +1,1 @@
+"""Hidden Field Equations, as the textbooks have it."""
