@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,10 +67,10 @@ def conclude(arguments: Arguments, results: "Results") -> int:
     ended = Counter(trial["outcome"] for trial in results.trials)
     ended["not run, as over budget"] = sum(s.counts()["over_budget"] for s in results.samples)
     note("trials: " + ", ".join(f"{count} {outcome}" for outcome, count in (+ended).items()))
-    measured = results.measured()
-    for name in results.axes[1] if ended["finished"] else ():
-        if name not in measured:  # which only the trials could show
-            note(f"not plotted: {unknown('value', name, measured)}")
+    known = results.numbers()
+    for name in chain(*results.layout.panels) if ended["finished"] else ():
+        if name not in known:  # which only the trials could show
+            note(f"not plotted: {unknown('value', name, known)}")
     for trial in results.trials:
         if trial["outcome"] in ("crash", "error"):
             note(f"the first {trial['outcome']}: {trial.get('reason')!r}; --retry runs these again")
@@ -88,14 +89,20 @@ def run(arguments: Arguments) -> int:
     how = runner.Settings(**settings(arguments))
     if arguments.cell_budget is not None:
         experiment.budget = positive("--cell-budget", arguments.cell_budget)
-    Ledger(out).check(report_paths(out), force=arguments.force)
+    Ledger(out).check([*report_paths(out), out / "summary.pdf"], force=arguments.force)
 
     def save(results: "Results") -> None:
-        Ledger(out).write(results.files(out), force=arguments.force)
+        try:
+            files = results.files(out)
+        except ValueError as error:  # such as a column that only the trials show to be unknown
+            raise ValueError(
+                f"{error}. The trials are kept: correct the file, and run it again"
+            ) from None
+        Ledger(out).write(files, force=arguments.force)
 
     results = runner.run_and_report(experiment, out, how, save)
     show(arguments, repr(results), results.summary())
     if results.outside:
         note(f"{results.outside} more trials lie outside this grid: kept, but not reported")
-    note(f"wrote {out / store.TRIALS} and {out / 'summary'}.csv, .md, .tex and .png")
+    note(f"wrote {out / store.TRIALS} and {out / 'summary'}.csv, .md, .tex, .png and .pdf")
     return conclude(arguments, results)

@@ -250,7 +250,7 @@ def test_a_cell_with_a_stopped_trial_has_bounds_or_marked_means_and_no_plain_one
     assert {row[f"{name}_mean"] for name in ("d", "e", "won", "trial_seconds")} == {None}
     assert (row["d_mean_at_least"], row["d_mean_finished"], row["d_sd"]) == (5, 4, 1.41421)
     assert (row["e_mean_at_least"], row["trial_seconds_mean_at_least"]) == (None, 21)
-    assert re.search(r">= 5.000 +0.500 \(2 of 3\) +>= 0.667 +>= 21.000$", repr(results))
+    assert re.search(r">= 5 +0.500 \(2 of 3\) +>= 0.667 +>= 21$", repr(results))
     figure = results.plot(y="d")
     curve, mark = figure.axes[0].lines[0], figure.axes[0].lines[-1]
     assert np.isnan(np.array(curve.get_ydata(), float)).all()
@@ -264,7 +264,7 @@ def test_a_mean_over_some_of_the_finished_runs_says_so_wherever_it_is_shown(tmp_
     results.save(tmp_path)
     written = [(tmp_path / f"summary.{end}").read_text() for end in ("md", "tex")]
     for text in repr(results), results._repr_html_(), *written:
-        assert "10.000 (2 of 5)" in text
+        assert "10 (2 of 5)" in text
     assert [text.get_text() for text in results.plot(y="fall").axes[0].texts] == ["2 of 5"]
     (row,) = pandas.read_csv(tmp_path / "summary.csv").to_dict("records")
     assert np.isnan(row["fall_mean"])
@@ -274,7 +274,7 @@ def test_a_mean_over_some_of_the_finished_runs_says_so_wherever_it_is_shown(tmp_
 def test_a_bound_does_not_hide_a_finished_run_without_the_value():
     endings = [{"d": 3}, {"d": None}, {"outcome": "time-limit", "d_at_least": 7}]
     results = results_of(*(({"x": 1}, i, ending) for i, ending in enumerate(endings)))
-    assert "3.000 (1 of 3)" in repr(results)
+    assert " 3 (1 of 3)" in repr(results)
     assert results.summary()[0]["d_mean_at_least"] is None
 
 

@@ -19,6 +19,7 @@ MAX_LEGEND = 24
 
 Spreads: TypeAlias = Sequence[tuple[float | str, Mean, float]]
 """The points of a curve: x, a mean and a standard deviation."""
+Curves: TypeAlias = Mapping[str, Spreads]
 
 
 def panel_grid(count: int, columns: int, size: tuple[float, float]) -> tuple[Figure, list["Axes"]]:
@@ -45,39 +46,61 @@ def whole_ticks(*axes: "Axis") -> None:
         axis.set_major_locator(MaxNLocator(nbins="auto", integer=True, min_n_ticks=1))
 
 
-def spread_plot(panels: Mapping[str, Mapping[str, Spreads]], *, title: str, x_label: str) -> Figure:
-    """Return a panel for each quantity, with a curve of means and error bars for each label."""
+def spread_plot(panels: Mapping[str, Mapping[str, Curves]], *, title: str, x_label: str) -> Figure:
+    """Return panels by their y labels. Each has one or more quantities, with a curve a label."""
+    from matplotlib.lines import Line2D
+
     figure, row = panel_grid(len(panels) or 1, 3, (4.6, 3.6))
-    figure.suptitle(literal(title))
-    labels = list(dict.fromkeys(label for curves in panels.values() for label in curves))
+    if title:
+        figure.suptitle(literal(title))
+    every = [curves for panel in panels.values() for curves in panel.values()]
+    labels = list(dict.fromkeys(label for curves in every for label in curves))
     key: dict[str, Any] = {}
     marks: dict[str, Any] = {}
-    for axes, (name, curves) in zip(row, panels.items(), strict=False):
-        for label, points in curves.items():
-            xs, means, spreads = zip(*points, strict=True)
-            named, look = isinstance(xs[0], str), style(labels.index(label))
-            places = [*map(literal, xs)] if named else xs
-            key[label] = axes.errorbar(
-                *(places, [*map(_height, means)], spreads),
-                **look,
-                linestyle="" if named else "-",
-                capsize=3,
-            )
-            marks |= _draw_marks(axes, zip(places, means, strict=True), look["color"])
-        xs, means, _ = zip(*(point for points in curves.values() for point in points), strict=True)
-        heights = [y for y in map(_number, means) if isfinite(y)]
-        if heights and 0 < 50 * min(heights) < max(heights):
-            axes.set_yscale("log")
-        if all(isinstance(x, int) for x in xs):
-            whole_ticks(axes.xaxis)
-        elif isinstance(xs[0], str):
-            axes.tick_params(axis="x", labelrotation=45)
-        axes.set(xlabel=literal(x_label), ylabel=literal(name))
+    for axes, (y_label, panel) in zip(row, panels.items(), strict=False):
+        kinds = {}
+        for k, (name, curves) in enumerate(panel.items()):
+            kind = _kind(k) if len(panel) > 1 else {"linestyle": "-"}
+            colour = {} if len(labels) > 1 else {"color": f"C{k % 10}"}
+            kinds[literal(name)] = Line2D([], [], **{"color": "0.2"} | kind | colour)
+            for label, points in curves.items():
+                xs, means, spreads = zip(*points, strict=True)
+                look: dict[str, Any] = style(labels.index(label)) | kind | colour
+                if isinstance(xs[0], str):
+                    xs, look = tuple(map(literal, xs)), look | {"linestyle": ""}
+                bars = spreads if any(spreads) else None
+                drawn = axes.errorbar(xs, [*map(_height, means)], bars, **look, capsize=3)
+                key.setdefault(label, drawn)
+                marks |= _draw_marks(axes, zip(xs, means, strict=True), look["color"])
+        if len(panel) > 1:
+            axes.legend(kinds.values(), kinds, fontsize="small", handlelength=3)
+        _scale(axes, [point for x in panel.values() for points in x.values() for point in points])
+        axes.set(xlabel=literal(x_label), ylabel=literal(y_label))
     key = (key if 1 < len(key) <= MAX_LEGEND else {}) | marks
     if key:
         texts, columns = [*map(literal, key)], 2 * min(len(row), 3)
         figure.legend(key.values(), texts, loc="outside lower center", ncols=columns, frameon=False)
     return figure
+
+
+def _kind(k: int) -> dict[str, Any]:
+    """Return the look of a panel's k-th quantity. Hollow markers leave equal values visible."""
+    dashes = "-" if k == 0 else ("--", ":", "-.")[(k - 1) % 3]
+    hollow = {"fillstyle": "none", "markersize": 9, "linewidth": 1} if k else {"markersize": 5}
+    return {"marker": style(k)["marker"], "linestyle": dashes, **hollow}
+
+
+def _scale(axes: "Axes", points: Spreads) -> None:
+    xs, means, _ = zip(*points, strict=True)
+    heights = [y for y in map(_number, means) if isfinite(y)]
+    if heights and 0 < 50 * min(heights) < max(heights):
+        axes.set_yscale("log")
+    elif heights and max(heights) - min(heights) >= 3:
+        whole_ticks(axes.yaxis)
+    if all(isinstance(x, int) for x in xs):
+        whole_ticks(axes.xaxis)
+    elif isinstance(xs[0], str):
+        axes.tick_params(axis="x", labelrotation=45)
 
 
 def _number(mean: Mean) -> float:

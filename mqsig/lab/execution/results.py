@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from mqsig.display.plots.curves import spread_plot
+from mqsig.display.plots.curves import Curves, spread_plot
 from mqsig.display.plots.figure import Figure
 from mqsig.display.report import Report
-from mqsig.display.tables import AtLeast, Mean, Partial, Table, markdown_text
+from mqsig.display.tables import Mean, Table, markdown_text
 from mqsig.lab.execution import store
+from mqsig.lab.execution.columns import ChosenTable, column, printed_table
+from mqsig.lab.execution.fits import Fit
 from mqsig.lab.execution.reports import Ledger
+from mqsig.lab.grids.layout import Columns, Layout, panels
 from mqsig.lab.grids.samples import Sample, exact, lower_bound
 from mqsig.lab.grids.trials import (
     AT_LEAST,
@@ -40,10 +44,11 @@ class Results(Report):
         header: dict[str, Any],
         records: Iterable[Record],
         plan: Plan | None = None,
-        axes: tuple[str | None, list[str]] = (None, []),
+        layout: Layout | None = None,
         budgets: Mapping[str, float] | None = None,
     ) -> None:
-        self.header, self._coordinates, self.axes = header, header["coordinates"], axes
+        self.header, self._coordinates = header, header["coordinates"]
+        self.layout = layout or Layout()
         by_cell: dict[str, list[Record]] = {}
         for record in sorted(records, key=lambda record: record["repetition"]):
             by_cell.setdefault(cell_key(cell_of(record, self._coordinates)), []).append(record)
@@ -57,7 +62,8 @@ class Results(Report):
         for cell, runs in plan:
             trials = [t for t in by_cell.get(cell_key(cell), []) if t["repetition"] < runs]
             budget = (budgets or {}).get(cell_key(cell), math.inf)
-            self.samples.append(Sample(cell, runs, trials, budget))
+            stated = self.layout.stated.get(cell_key(cell), {})
+            self.samples.append(Sample(cell, runs, trials, budget, stated))
         self.outside = sum(map(len, by_cell.values())) - len(self.trials)
 
     @property
@@ -71,9 +77,9 @@ class Results(Report):
         `_mean` is None unless every trial has the value. `_mean_finished` is the mean of the
         `_runs` trials that have it, and `_mean_at_least` is any proved bound.
         """
-        numeric, rows = self.measured(), []
+        numeric, given, rows = self.measured(), self._given(), []
         for sample in self.samples:
-            row = {name: sample.cell.get(name) for name in self._coordinates} | sample.counts()
+            row = {name: sample.given.get(name) for name in given} | sample.counts()
             for name in numeric:
                 values = [value + 0 for value in sample.values(name)] if numeric[name] else []
                 columns = {
@@ -97,32 +103,131 @@ class Results(Report):
 
         return pandas.DataFrame(self.trials)
 
-    def plot(self, x: str | None = None, y: str | Sequence[str] = ()) -> Figure:
-        """Return a matplotlib figure of the values y against the coordinate x."""
-        numeric = [name for name, is_number in self.measured().items() if is_number]
-        names = [choice("value", name, numeric) for name in ([y] if isinstance(y, str) else y)]
-        names = names or [name for name in self.axes[1] if name in numeric]
-        variety = {name: {s.cell.get(name) for s in self.samples} for name in self._coordinates}
-        x = x or self.axes[0] or max(variety, key=lambda name: len(variety[name]))
-        as_text = any(isinstance(v, str) for v in variety[choice("coordinate", x, variety)])
-        labels = self._curve_coordinates(x)
-        panels: dict[str, dict[str, list[tuple[Any, Mean, float]]]] = {}
-        for name in names or [n for n in numeric if n != "trial_cpu_seconds"][:MAX_PANELS]:
+    def table(
+        self,
+        columns: Sequence[str],
+        headings: Sequence[str] | Mapping[str, str] | None = None,
+        digits: int | Sequence[int] | Mapping[str, int] | None = None,
+        caption: str | None = None,
+    ) -> ChosenTable:
+        """Return chosen columns as a table, which has `latex()`, `markdown()`, `csv()` and `rows`.
+
+        Args:
+            columns: Coordinates, derived values, counts such as "runs", and measured values. A
+                measured number gives its mean, unless its name is followed by "_range", "_min",
+                "_max" or "_sd".
+            headings: A heading for each column, or a dict with the headings of some.
+            digits: The decimal places of numbers that are not whole: one number, or by column.
+            caption: The caption of the LaTeX table.
+
+        >>> from mqsig.lab import Experiment, run
+        >>> halves = Experiment(function=lambda x, seed: x / 2, grid={"x": [2, 3]}, sage=False)
+        >>> run(halves, jobs=1).table(["x", "value"], headings={"value": "half"}, digits=1).csv()
+        'x,half\\n2,1.0\\n3,1.5\\n'
+        """
+        return self._chosen(Columns.of(columns, headings, digits, caption))
+
+    def fit(self, x: str, y: str, **fixed: Any) -> Fit:
+        """Fit log2(y) to a line in x, with a point for each cell's mean, and return the `Fit`.
+
+        Args:
+            x: A coordinate or a derived value.
+            y: A measured value, which must be positive.
+            fixed: Values of the other coordinates that vary, such as q=31, to pick one curve.
+
+        >>> from mqsig.lab import Experiment, run
+        >>> growth = Experiment(function=lambda n, seed: 4**n, grid={"n": [1, 2, 3]}, sage=False)
+        >>> round(run(growth, jobs=1).fit("n", "value").slope, 6)
+        2.0
+        """
+        given = self._given()
+        for name in x, *fixed:
+            choice("coordinate", name, given)
+        choice("value", y, self.numbers())
+        chosen = [s for s in self.samples if x in s.given and cell_of(s.given, fixed) == fixed]
+        if not chosen:
+            raise ValueError(f"no cell has {describe(fixed)}")
+        if len({sample.given[x] for sample in chosen}) < len(chosen):
+            other = _curve_coordinates(chosen, self._coordinates, x)[0]
+            example = f"{other}={chosen[0].given.get(other)!r}"
+            raise ValueError(f"{other} varies too, so pick one of its values, such as {example}")
+        points = []
+        for sample in chosen:
+            if (mean := exact(_mean(sample, y))) is not None:
+                if isinstance(sample.given[x], str) or not 0 < mean < math.inf:
+                    cause = f"a fit needs a number {x} and a finite {y} above 0"
+                    raise ValueError(f"{cause}, but at {describe(sample.given)} the mean is {mean}")
+                points.append((sample.given[x], math.log2(mean)))
+        return Fit.through(x, y, points, len(chosen) - len(points))
+
+    def plot(self, x: str | None = None, y: str | Sequence[str | Sequence[str]] = ()) -> Figure:
+        """Return a matplotlib figure of the values y against the coordinate x.
+
+        Each item of y gets a panel. An item that is a list draws its values in one panel.
+        """
+        layout, numbers, given = self.layout, self.numbers(), self._given()
+        wanted = [[choice("value", name, numbers) for name in names] for names in panels("y", y)]
+        wanted = wanted or [[name for name in names if name in numbers] for names in layout.panels]
+        usual = [[name] for name in numbers if name not in (*given, "trial_cpu_seconds")]
+        x = x or layout.x or max(self._coordinates, key=lambda name: len(given.get(name, ())))
+        as_text = any(isinstance(value, str) for value in given[choice("coordinate", x, given)])
+        labels = _curve_coordinates(self.samples, self._coordinates, x)
+
+        def curves(name: str) -> Curves:
+            found: dict[str, list[tuple[Any, Mean, float]]] = {}
             for sample in self.samples:
-                if x in sample.cell and (mean := sample.mean(name)) is not None:
-                    at = str(sample.cell[x]) if as_text else sample.cell[x]
-                    curves = panels.setdefault(name, {})
+                if x in sample.given and (mean := _mean(sample, name)) is not None:
+                    at = str(sample.given[x]) if as_text else sample.given[x]
                     label = describe(cell_of(sample.cell, labels))
-                    if label in curves or len(curves) < MAX_CURVES:
-                        curves.setdefault(label, []).append((at, mean, sample.spread(name) or 0))
-        for curves in () if as_text else panels.values():
-            for points in curves.values():
-                points.sort(key=lambda point: point[0])
-        return spread_plot(panels, title=self._title(), x_label=x)
+                    if label in found or len(found) < MAX_CURVES:
+                        spread = 0 if name in given else sample.spread(name) or 0
+                        found.setdefault(label, []).append((at, mean, spread))
+            return found if as_text else {k: sorted(v, key=itemgetter(0)) for k, v in found.items()}
+
+        drawn = {}
+        for names in [*filter(None, wanted)] or usual[:MAX_PANELS]:
+            if panel := {layout.label(name): found for name in names if (found := curves(name))}:
+                drawn[names[0] if len(names) > 1 else layout.label(names[0])] = panel
+        title = self._title() if layout.title is None else layout.title
+        return spread_plot(drawn, title=title, x_label=layout.label(x))
+
+    def latex(self) -> str:
+        """Return the experiment's `[table]`, or else a tabular of the means."""
+        chosen = self._own_table()
+        return chosen.latex() if chosen else super().latex()
+
+    def files(self, folder: PathLike, name: str = "summary") -> dict[Path, bytes]:
+        return super().files(folder, name) | {Path(folder, f"{name}.pdf"): self.render("pdf")}
 
     def of(self, plan: Plan) -> "Results":
         budgets = {cell_key(sample.cell): sample.budget for sample in self.samples}
-        return Results(self.header, self.trials, plan, self.axes, budgets)
+        return Results(self.header, self.trials, plan, self.layout, budgets)
+
+    def numbers(self) -> list[str]:
+        """Return the measured values, coordinates and derived values that are numbers."""
+        given = self._given()
+        texts = [name for name in given if any(isinstance(value, str) for value in given[name])]
+        measured = [name for name, is_number in self.measured().items() if is_number]
+        return [*measured, *(name for name in given if name not in texts)]
+
+    def _given(self) -> dict[str, set[Any]]:
+        """Return the values of each coordinate and derived value."""
+        given: dict[str, set[Any]] = {name: set() for name in self._coordinates}
+        for name, value in (item for sample in self.samples for item in sample.given.items()):
+            given.setdefault(name, set()).add(value)
+        return given
+
+    def _chosen(self, columns: Columns) -> ChosenTable:
+        finished = (trial for sample in self.samples for trial in sample.finished)
+        never = [k for trial in finished for k, value in trial.items() if value is None]
+        measured = dict.fromkeys(never, True) | self.measured()
+        cells = {name: column(name, self.samples, measured) for name in columns.headings}
+        return ChosenTable(columns, cells, self._title(), self.plot)
+
+    def _own_table(self) -> ChosenTable | None:
+        """Until a trial has finished, the names of the measured values are not known."""
+        known = any(sample.finished for sample in self.samples)
+        return self._chosen(self.layout.columns) if self.layout.columns and known else None
 
     def _title(self) -> str:
         family = self.header.get("family")
@@ -160,21 +265,16 @@ class Results(Report):
             for name in trial:
                 if name.endswith(AT_LEAST) and name not in self._coordinates:
                     numeric.setdefault(name.removesuffix(AT_LEAST), True)
+        if both := numeric.keys() & self._given():
+            raise ValueError(f"{min(both)} is both derived and measured; rename the derived value")
         return numeric | dict.fromkeys(CLOCKS, True)
 
-    def _curve_coordinates(self, x: str) -> list[str]:
-        """Return the coordinates that, with x, tell the cells apart: not n, if n = 3x."""
-        kept = [name for name in self._coordinates if name != x]
-        for name in reversed(kept.copy()):
-            fewer = [x, *(other for other in kept if other != name)]
-            if len({cell_key(cell_of(s.cell, fewer)) for s in self.samples}) == len(self.samples):
-                kept.remove(name)
-        return kept
-
     def _table(self) -> Table:
-        """Return the summary without the columns that say little."""
+        """Return the experiment's `[table]`, or the summary without the columns that say little."""
+        if chosen := self._own_table():
+            return chosen.shown()
         rows = self.summary()
-        columns = [*self._coordinates, "runs", *(k for k in COUNTS[1:] if any(r[k] for r in rows))]
+        columns = [*self._given(), "runs", *(k for k in COUNTS[1:] if any(r[k] for r in rows))]
         for name, is_number in self.measured().items():
             if not is_number:
                 columns.append(name)
@@ -183,10 +283,21 @@ class Results(Report):
                     row |= {f"{name}_mean": sample.mean(name), f"{name}_sd": sample.spread(name)}
                 columns.append(f"{name}_mean")
                 columns += [f"{name}_sd"] * any(row[f"{name}_sd"] for row in rows)
-        cells = (row[name] for row in rows for name in columns)
-        numbers = (c.value if isinstance(c, AtLeast | Partial) else c for c in cells)
-        least = min((abs(x) for x in numbers if isinstance(x, float) and x), default=1)
-        return Table(columns, rows, decimals=5 if least < 0.005 else 3)
+        return printed_table(columns, rows, {})
+
+
+def _mean(sample: Sample, name: str) -> Mean:
+    return sample.given[name] if name in sample.given else sample.mean(name)
+
+
+def _curve_coordinates(samples: Sequence[Sample], coordinates: list[str], x: str) -> list[str]:
+    """Return the coordinates that, with x, tell the cells apart: not n, if n = 3x."""
+    kept = [name for name in coordinates if name != x]
+    for name in reversed(kept.copy()):
+        fewer = [x, *(other for other in kept if other != name)]
+        if len({cell_key(cell_of(sample.given, fewer)) for sample in samples}) == len(samples):
+            kept.remove(name)
+    return kept
 
 
 def load(folder: PathLike) -> Results:

@@ -93,7 +93,7 @@ def run_and_report(
         except (KeyboardInterrupt, LimitReached) as error:
             stop = error
         records, budgets = store.records.values(), dict.fromkeys(planned, experiment.budget)
-        results = Results(header, records, experiment.plan, experiment.axes, budgets)
+        results = Results(header, records, experiment.plan, experiment.layout, budgets)
         if results.trials:
             report(results)
     done = f"with {len(results.trials)} of {experiment.size} trials done"

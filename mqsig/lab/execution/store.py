@@ -177,7 +177,7 @@ def _adopt(folder: Path, header: dict[str, Any]) -> list[Record]:
         stored = read_header(folder)
         records = read_trials(folder, stored)
         if not (change := _change(stored, header)):
-            if header.keys() - stored.keys():
+            if header.keys() - stored.keys() or {*header["coordinates"]} - {*stored["coordinates"]}:
                 _write_header(folder, header)
             return records
         # Errors are no results: whoever mends their cause need not find a new folder.
@@ -199,7 +199,9 @@ def _change(stored: dict[str, Any], header: dict[str, Any]) -> str | None:
         old, new = stored.get(key), header.get(key)
         if key == "uses" and None in (old, new):  # an early folder, or a grid without that scheme
             continue
-        if old != new and not (key == "coordinates" and set(stored[key]) == set(header[key])):
+        if key == "coordinates" and {*header[key]} in ({*stored[key]}, {*stored[key], "scheme"}):
+            continue  # named sets may join a family's cells, whose seeds stay the same
+        if old != new:
             if key == "source":
                 return "its function's code has changed"
             if key == "uses":

@@ -4,6 +4,7 @@ import inspect
 import math
 import tomllib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ from mqsig.attacks.framework.decorator import ATTACKS
 from mqsig.lab.grids import tasks
 from mqsig.lab.grids.fingerprints import Uses, fingerprint
 from mqsig.lab.grids.grid import Block, Rule, expand, rule
+from mqsig.lab.grids.layout import Columns, Layout, panels, text
 from mqsig.lab.grids.limits import TrialLimits
-from mqsig.lab.grids.tasks import Function, Script, Setup, Task
-from mqsig.lab.grids.trials import FORMAT, Cell, column_name, describe, plain
+from mqsig.lab.grids.scripts import Script
+from mqsig.lab.grids.tasks import Function, Setup, Task
+from mqsig.lab.grids.trials import FORMAT, Cell, cell_key, cell_of, column_name, describe, plain
 from mqsig.params import catalogue
 from mqsig.runtime.checks import choice, integer, quoted
 from mqsig.runtime.files import PathLike, decoded, read_bytes
@@ -28,7 +31,8 @@ class Experiment:
     """A grid of parameters, and what to do `repetitions` times in each of its cells.
 
     Give one of `attack`, `measure` and `function`. The keywords are the keys of an experiment
-    file, and docs/experiments.md describes them. Every cell is checked here, before any work.
+    file, with `import_` for `import`, and docs/experiments.md describes them. Every cell is
+    checked here, before any work.
 
     >>> Experiment(family="uov", attack="direct", repetitions=10,
     ...            grid={"q": [7, 31], "m": range(3, 6)}, derived={"n": "3*m"})
@@ -52,7 +56,9 @@ class Experiment:
         limits: Mapping[str, float] | None = None,
         cell_budget: float | None = None,
         plot: Mapping[str, Any] | None = None,
+        table: Mapping[str, Any] | None = None,
         sage: bool = True,
+        import_: PathLike | None = None,
     ) -> None:
         if not isinstance(sage, bool):
             raise TypeError(f"sage must be true or false, not {quoted(sage)}")
@@ -60,21 +66,34 @@ class Experiment:
         self.limits = TrialLimits(**_table("limits", limits, ("timeout", "cpu_timeout", "memory")))
         self.budget = math.inf if cell_budget is None else positive("cell_budget", cell_budget)
         blocks = [_table("grid", b) for b in (grid if isinstance(grid, list | tuple) else [grid])]
-        self.plan = expand(blocks, repetitions, _table("derived", derived), where)
-        self.size = sum(runs for _, runs in self.plan)
-        coordinates = list(dict.fromkeys(name for cell in self.cells for name in cell))
-        self.axes = _axes(_table("plot", plot, ("x", "y")), coordinates)
+        derived = _table("derived", derived)
+        plan = expand(blocks, repetitions, derived, where)
+        names = list(dict.fromkeys(name for cell, _ in plan for name in cell))
+        if family and any("scheme" in block for block in blocks):  # `where` may keep just one kind
+            names += dict.fromkeys(k for b in blocks for k in b if k not in (*names, "repetitions"))
         fixed = {column_name(k): plain(k, v) for k, v in _table("options", options).items()}
-        if both := fixed.keys() & coordinates:
+        if both := fixed.keys() & names:
             raise ValueError(f"{min(both)} is both a coordinate and an option")
 
         named_sets()  # loads the families of other packages
+        imported = None if import_ is None else _imported(import_)
         if family is not None:
-            family = choice("family", _text("family", family).lower(), catalogue.families())
+            family = choice("family", text("family", family).lower(), catalogue.families())
         work, identity = _work(attack, measure, function)
+        task = Task(work, family, fixed, imported)
+
+        # A derived value that no trial is given is only a column, so it enters no seed.
+        coordinates = [name for name in names if name not in derived or task.uses(name)]
+        self.plan = [(cell_of(cell, coordinates), runs) for cell, runs in plan]
+        self.size = sum(runs for _, runs in plan)
+        stated = {
+            cell_key(cell_of(cell, coordinates)): {k: cell[k] for k in cell if k not in coordinates}
+            for cell, _ in plan
+        }
+        self.layout = _layout(plot, table, names, stated)
         self._header: dict[str, Any] = {"format": FORMAT, **identity, "family": family}
         self._header |= {"seed": self.seed, "options": fixed, "coordinates": coordinates}
-        self._task = Task(work, family, fixed, tuple({tuple(c): c for c in self.cells}.values()))
+        self._task = replace(task, shapes=tuple({tuple(c): c for c in self.cells}.values()))
         if not isinstance(work, Script):
             self._task.check_arguments(work)
         estimate = None if cost is None else rule(cost)
@@ -82,11 +101,11 @@ class Experiment:
 
     @classmethod
     def load(cls, path: PathLike) -> "Experiment":
-        """Read an experiment file. A `function` in it is Python code, which `run` will execute."""
+        """Read an experiment file. This executes its `import`, and `run` its `function`."""
         data = read_bytes(path, MAX_FILE_BYTES, "an experiment file")
         try:
             keys = tomllib.loads(decoded(data, "strict"))
-            known = [*inspect.signature(cls).parameters, "format"]
+            known = [*(key.rstrip("_") for key in inspect.signature(cls).parameters), "format"]
             for key in keys:
                 choice("key", key, known)
             if (version := keys.pop("format", FORMAT)) != FORMAT:
@@ -96,6 +115,8 @@ class Experiment:
             _check_placement(keys, known)
             if isinstance(keys.get("function"), str):
                 keys["function"] = str(Path(path).parent / keys["function"])
+            if "import" in keys:
+                keys["import_"] = str(Path(path).parent / text("import", keys.pop("import")))
             return cls(**keys)
         except UnicodeError:
             raise ValueError(f"{path} is not UTF-8 text") from None
@@ -106,7 +127,7 @@ class Experiment:
 
     @property
     def cells(self) -> list[Cell]:
-        """The coordinates of each cell, derived ones included."""
+        """The coordinates of each cell, with the derived ones that its trials are given."""
         return [dict(cell) for cell, _ in self.plan]
 
     def __repr__(self) -> str:
@@ -121,7 +142,8 @@ class Experiment:
         except (ValueError, TypeError) as error:
             raise ValueError(f"at {describe(cell)}: {error}") from None
         if estimate:
-            if isinstance(cost := plain("cost", estimate(cell)), str | None):
+            whole = cell | self.layout.stated[cell_key(cell)]
+            if isinstance(cost := plain("cost", estimate(whole)), str | None):
                 raise ValueError(f"at {describe(cell)}: the cost is not a number")
             return (cost,)
         size = sum(math.log1p(abs(value)) for value in cell.values() if not isinstance(value, str))
@@ -132,6 +154,8 @@ class Experiment:
         work, registered = self._task.function, self._task.with_schemes(self.cells).registered
         own: list[Any] = [own.scheme for own in registered]
         own += [[x.formula, x.ranges, x.unit] for family in registered for x in family.added_costs]
+        if imported := self._task.imported:
+            own += [imported.digest, imported.uses]
         if "source" in self._header:
             own.append(work.uses if isinstance(work, Script) else work)
         return self._header | ({"uses": Uses().of(own)} if own else {})
@@ -150,36 +174,49 @@ def _work(attack: Any, measure: Any, function: Any) -> tuple[Function | Script, 
     if [attack, measure, function].count(None) != 2:
         raise ValueError("give exactly one of attack, measure and function")
     if attack is not None:
-        name = choice("attack", _text("attack", attack), ATTACKS)
+        name = choice("attack", text("attack", attack), ATTACKS)
         return partial(tasks.attack_trial, name), {"task": f"attack {name}"}
     if measure is not None:
-        return tasks.measurement(_text("measure", measure)), {"task": f"measure {measure}"}
+        return tasks.measurement(text("measure", measure)), {"task": f"measure {measure}"}
     if callable(function):
         name = getattr(function, "__name__", type(function).__name__)
         return function, {"task": f"function {name}", "source": fingerprint(function)}
-    script = Script.named(_text("function", function))
+    script = Script.named(text("function", function))
     return script, {"task": f"function {script.name}", "source": script.digest}
 
 
 def _check_placement(keys: dict[str, Any], known: list[str]) -> None:
     """In TOML, a key that is typed below a table's heading belongs to that table."""
-    for name in "grid", "derived", "options", "limits", "plot":
+    for name in "grid", "derived", "options", "limits", "plot", "table":
         for table in keys[name] if isinstance(keys.get(name), list) else [keys.get(name)]:
             for key in table if isinstance(table, dict) else ():
-                if key in known and (name, key) != ("grid", "repetitions"):
+                if key in known and key != "table" and (name, key) != ("grid", "repetitions"):
                     raise ValueError(f"{key} is inside [{name}]; move it above the first heading")
 
 
-def _axes(plot: dict[str, Any], coordinates: list[str]) -> tuple[str | None, list[str]]:
-    x, y = plot.get("x"), plot.get("y", [])
-    values = [_text("plot.y", name) for name in (y if isinstance(y, list | tuple) else [y])]
-    return None if x is None else choice("coordinate", _text("plot.x", x), coordinates), values
+def _imported(path: Any) -> Script:
+    """Run the file that registers the user's schemes."""
+    if not str(path).endswith(".py"):
+        raise ValueError(f'import takes one Python file, such as "my.py", not {quoted(path)}')
+    script = Script.read(Path(path).resolve())
+    try:
+        script.run()
+    except Exception as error:
+        raise ValueError(f"importing {path} raised {type(error).__name__}: {error}") from error
+    return script
 
 
-def _text(name: str, value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be text, not {quoted(value)}")
-    return value
+def _layout(plot: Any, table: Any, names: list[str], stated: dict[str, Cell]) -> Layout:
+    plot = _table("plot", plot, ("x", "y", "title"))
+    x, title = (text(f"plot.{key}", plot[key]) if key in plot else None for key in ("x", "title"))
+    keys = _table("table", table, ("columns", "headings", "digits", "caption"))
+    return Layout(
+        None if x is None else choice("coordinate", x, names),
+        panels("plot.y", plot.get("y", [])),
+        title,
+        None if table is None else Columns.of(**keys),
+        stated,
+    )
 
 
 def _table(name: str, value: Any, keys: Sequence[str] = ()) -> dict[str, Any]:

@@ -73,6 +73,9 @@ def blocks_of(plan: Plan) -> list[dict[str, Any]]:
             blocks.setdefault(cell_key(block), block)[name].append(cell[name])
         return list(blocks.values())
 
+    if len(kinds := dict.fromkeys("scheme" in cell for cell, _ in plan)) > 1:
+        parts = ([item for item in plan if ("scheme" in item[0]) == kind] for kind in kinds)
+        return [block for part in parts for block in blocks_of(part)]
     shared = [name for name in plan[0][0] if all(name in cell for cell, _ in plan)]
     return min(map(along, shared), key=len)
 

@@ -7,8 +7,10 @@ from typing import Any
 from mqsig.algebra.fields.finite import FiniteField
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.randomness import Rng, choose_rng, random_codes
+from mqsig.estimators.degrees import ding_yang_bound
 from mqsig.lab.grids import bounds
 from mqsig.lab.grids.trials import Value
+from mqsig.params.families.hfe import HFEParameters
 from mqsig.runtime.checks import integer
 from mqsig.runtime.limits import Budget
 from mqsig.runtime.processes import cpu_seconds
@@ -70,15 +72,36 @@ def degree(
     field_equations: str = "auto",
     guess: int = 0,
     planted: bool = True,
+    minus: int = 0,
+    plus: int = 0,
 ) -> dict[str, Value]:
-    """Measure the direct attack's system: a fresh public map in min(n, m) - guess unknowns."""
-    square = _direct_system(scheme, seed, guess, planted)
-    return groebner(System.of(square, field_equations), solver, seed)
+    """Measure the direct attack's system: a fresh public map in min(n, m) - guess unknowns.
+
+    The map first loses its last `minus` polynomials, and gains `plus` random ones. For the
+    family `hfe`, the values include the bound of Ding and Yang on the first fall.
+    """
+    square = _direct_system(scheme, seed, guess, planted, minus, plus)
+    if not isinstance(p := scheme.params, HFEParameters):
+        return groebner(System.of(square, field_equations), solver, seed)
+    # The bound needs the field equations, unless every basis is complete below their degree q.
+    needed = p.q <= square.n + 1
+    system = System.of(square, "q" if needed and field_equations == "auto" else field_equations)
+    bound = ding_yang_bound(q=p.q, D=p.D, delta=p.minus + minus, v=p.v)
+    holds = system.exponent or not needed
+    return groebner(system, solver, seed) | {"ding_yang": bound if holds else None}
 
 
-def _direct_system(scheme: Scheme[Any], seed: int, guess: int, planted: bool) -> QuadraticMap:
+def _direct_system(
+    scheme: Scheme[Any], seed: int, guess: int, planted: bool, minus: int = 0, plus: int = 0
+) -> QuadraticMap:
     rng = choose_rng("degree", seed)
     P = scheme.keygen(rng=rng)[0].quadratic_map
+    if integer("minus", minus, minimum=0) >= P.m:
+        raise ValueError(f"minus = {minus} leaves none of the {P.m} equations")
+    P = P[: P.m - minus]
+    if integer("plus", plus, minimum=0):
+        K, size = P.finite_field, len(P.forms)
+        P = P.stack(QuadraticMap(K, random_codes(rng, size * plus, K.q).reshape(size, plus)))
     if (unknowns := min(P.n, P.m) - integer("guess", guess, minimum=0)) < 1:
         raise ValueError(f"guess = {guess} leaves no unknown")
     if not isinstance(planted, bool):

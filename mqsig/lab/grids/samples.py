@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any
 
@@ -39,6 +39,12 @@ class Sample:
     planned: int
     trials: list[Record]
     budget: float = math.inf
+    stated: Cell = field(default_factory=dict)
+    """The derived values that no trial was given, such as a paper's claim."""
+
+    @property
+    def given(self) -> Cell:
+        return self.cell | self.stated
 
     @property
     def finished(self) -> list[Record]:
@@ -79,13 +85,18 @@ class Sample:
         values, mean = self.values(name), self.finished_mean(name)
         if len(values) == len(self.trials):
             return mean
-        least = 0 if values and all(isinstance(value, bool) for value in values) else None
-        key = name if name in CLOCKS else name + AT_LEAST
-        floors = [trial.get(key, least) for trial in self.unfinished]
+        floors = self.floors(name)
         bounded = len(values) == len(self.finished) and None not in floors
         if bounded and (bound := _mean(values + floors)) is not None:
             return AtLeast(bound)
         return None if mean is None else Partial(mean, len(values), len(self.trials))
+
+    def floors(self, name: str) -> list[Any]:
+        """Return the lower bound that each unfinished trial had proved, or None."""
+        values = self.values(name)
+        least = 0 if values and all(isinstance(value, bool) for value in values) else None
+        key = name if name in CLOCKS else name + AT_LEAST
+        return [trial.get(key, least) for trial in self.unfinished]
 
     def spread(self, name: str) -> float | None:
         """Return the standard deviation, if every trial has the value."""

@@ -1,27 +1,22 @@
 """What a trial does: an attack, a built-in measurement, or the user's own function."""
 
-import ast
 import dataclasses
 import inspect
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from importlib.util import module_from_spec, spec_from_file_location
 from numbers import Number
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from mqsig.attacks.framework.decorator import ATTACKS
 from mqsig.lab.grids import bounds, measurements
-from mqsig.lab.grids.fingerprints import Uses, digest
+from mqsig.lab.grids.scripts import Script
 from mqsig.lab.grids.trials import FIELDS, Cell, Trial, Value
 from mqsig.lab.published.common.registry import studies
 from mqsig.params import catalogue
 from mqsig.params.family import Family
 from mqsig.params.record import Entry
 from mqsig.runtime.checks import choice, quoted
-from mqsig.runtime.files import read_bytes
 from mqsig.runtime.limits import LimitReached
 from mqsig.schemes import registry
 from mqsig.schemes.base import Scheme
@@ -30,7 +25,6 @@ Function: TypeAlias = Callable[..., Any]
 Setup: TypeAlias = tuple[bool, bytes]
 """Whether to load Sage, and the pickled task."""
 
-MAX_SCRIPT_BYTES = 2**20
 MEASUREMENTS: dict[str, Function] = {
     "degree": measurements.degree,
     "random-degree": measurements.random_degree,
@@ -64,40 +58,17 @@ def attack_trial(name: str, scheme: Scheme[Any], /, *, seed: int, **options: Any
     }
 
 
-@dataclass(frozen=True)
-class Script:
-    """A function in a Python file, which only the workers import."""
-
-    path: Path
-    name: str
-    digest: str
-    uses: str
-
-    @classmethod
-    def named(cls, text: str) -> "Script":
-        file, _, name = text.rpartition(":")
-        if not file.endswith(".py") or not name.isidentifier():
-            raise ValueError(f'name a function as "file.py:name", not {quoted(text)}')
-        path = Path(file).resolve()
-        source = read_bytes(path, MAX_SCRIPT_BYTES, "a Python file")
-        try:
-            tree = ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise ValueError(f"{path} is not valid Python: {error}") from None
-        return cls(path, name, digest(ast.unparse(tree)), Uses(path.parent).of_script(tree))
-
-    def load(self) -> Function:
-        if self != self.named(f"{self.path}:{self.name}"):
-            raise ValueError(f"{self.path}, or what it imports, has changed since the run began")
-        spec = spec_from_file_location("_mqsig_script", self.path)
-        assert spec is not None
-        assert spec.loader is not None
-        module = sys.modules[spec.name] = module_from_spec(spec)
-        sys.path.insert(0, str(self.path.parent))  # as for a script, so that its neighbours import
-        sys.dont_write_bytecode = True  # a cached copy would hide an edit within the same second
-        spec.loader.exec_module(module)
-        names = [name for name, value in vars(module).items() if callable(value)]
-        return getattr(module, choice(f"function of {self.path.name}", self.name, names))
+def _keywords(function: Function | Script) -> tuple[str, ...] | None:
+    """Return the keywords that a trial's function takes, or None if it may take any."""
+    if isinstance(function, Script):
+        return function.keywords
+    if isinstance(function, partial) and function.func is attack_trial:
+        return *ATTACKS[function.args[0]].options, "solver", "anyway"
+    try:
+        parameters = inspect.signature(function).parameters
+    except ValueError:  # compiled code
+        return None
+    return None if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) else tuple(parameters)
 
 
 @dataclass(frozen=True)
@@ -107,12 +78,16 @@ class Task:
     function: Function | Script
     family: str | None
     options: dict[str, Value]
-    shapes: tuple[Cell, ...]
+    imported: Script | None
+    """The file that registers the user's schemes."""
+    shapes: tuple[Cell, ...] = ()
     """A cell for each set of coordinates that the grid has."""
     registered: tuple[Family, ...] = ()
     """The user's own schemes, which a worker would not know."""
 
     def with_schemes(self, cells: Iterable[Cell]) -> "Task":
+        if self.imported:
+            return self
         used = {entry.params.family for cell in cells if (entry := self.entry(cell))}
         registered = tuple(own for name, own in catalogue.registered.items() if name in used)
         return dataclasses.replace(self, registered=registered)
@@ -122,6 +97,13 @@ class Task:
         name, _ = self._split(cell)
         return None if name is None else catalogue.lookup(name)
 
+    def uses(self, name: str) -> bool:
+        """Return whether the parameters or the function may want a coordinate of that name."""
+        family = catalogue.families()[self.family].parameters if self.family else None
+        own = [*self._parameter_names(), *family.other_keys] if family else []
+        taken = _keywords(self.function)
+        return taken is None or name in ("scheme", *own, *taken)
+
     def check_arguments(self, function: Function) -> None:
         """Refuse coordinates and options that the function does not take, or lacks."""
         for cell in self.shapes:
@@ -130,11 +112,8 @@ class Task:
                 signature = inspect.signature(function)
             except ValueError:  # compiled code
                 return
-            taken = list(signature.parameters)
-            if isinstance(function, partial) and function.func is attack_trial:
-                taken = [*ATTACKS[function.args[0]].options, "solver", "anyway"]
-            elif any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values()):
-                taken = list(keywords)
+            if (taken := _keywords(function)) is None:
+                taken = tuple(keywords)
             known = [*self._parameter_names(), *(k for k in taken if k not in ("seed", "scheme"))]
             required = [key for key, p in signature.parameters.items() if p.default is p.empty]
             if name is None and required[:1] == ["scheme"]:
@@ -149,6 +128,8 @@ class Task:
 
     def load(self) -> Callable[[Trial], Any]:
         """In a worker, return the function of a trial."""
+        if self.imported:
+            self.imported.run()
         for family in self.registered:
             catalogue.add(family)
         function = self.function.load() if isinstance(self.function, Script) else self.function
@@ -170,7 +151,7 @@ class Task:
     def _split(self, cell: Cell) -> tuple[str | None, dict[str, Any]]:
         """Return the name of the cell's parameter set, and the other arguments."""
         keywords = {**self.options, **cell}
-        if self.family is None:
+        if self.family is None or "scheme" in keywords:
             return keywords.pop("scheme", None), keywords
         own = {key: keywords.pop(key) for key in self._parameter_names() if key in keywords}
         for key, value in own.items():

@@ -52,13 +52,19 @@ def degrees_report(
     rows = [row(sample) for sample in results.samples]
     shown = [key for key in rows[0] if key not in ("observed_sd", "cpu_seconds", "solver")]
     rows = [own | accounts(s) | falls(s) for own, s in zip(rows, results.samples, strict=True)]
-    agree = [own["observed"] == own[predicted] for own in rows if exact(own["observed"])]
+    compared = [own for own in rows if exact(own["observed"]) and own[predicted] is not None]
+    agree = [own["observed"] == own[predicted] for own in compared]
     cells = f"{sum(agree)} of {counted(len(agree), 'measured cell')}"
 
     def plot() -> Figure:
         drawn = panels(rows)
         return comparison_plot(
-            drawn, columns=len(drawn), title=title, y_label="mean degree", reference=prediction
+            drawn,
+            columns=min(len(drawn), 3),
+            title=title,
+            y_label="mean degree",
+            reference=prediction,
+            one_scale=len(drawn) <= 3,
         )
 
     return Reproduction(

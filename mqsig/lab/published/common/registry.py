@@ -30,6 +30,8 @@ class Study:
     """The size of the field in which a cell's system is solved."""
     pictures: Sequence[str] = (".png",)
     cpu_seconds: Mapping[str, float] = field(default_factory=lambda: CPU_SECONDS)
+    parameters: Callable[[Cell], Cell] = dict
+    """What `where` sees of a cell."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from mqsig.lab.execution.reports import Ledger
 from mqsig.lab.execution.results import Results, load
 from mqsig.lab.execution.runner import Settings, run_and_report
 from mqsig.lab.grids.experiment import Experiment
-from mqsig.lab.grids.grid import Rule, blocks_of, expand
+from mqsig.lab.grids.grid import Rule, blocks_of, expand, rule
 from mqsig.lab.grids.limits import TrialLimits
 from mqsig.lab.grids.trials import FORMAT, Plan, cell_key
 from mqsig.lab.published.common.registry import (
@@ -88,7 +88,10 @@ def reproduce(
         request = Request(choice("size", size, SIZES), seed, limits or {}, settings)
         return _afresh(published, request, out, force)
     keys = experiment_keys(name, size, 0 if seed is None else seed, solver, limits, cell_budget)
-    asked: dict[str, Any] = keys | {"where": where}
+    asked: dict[str, Any] = dict(keys)
+    if where is not None:
+        wanted = rule(where)
+        asked["where"] = lambda cell: wanted(study.parameters(cell))
     if runs is not None:
         chosen = {"repetitions": integer("runs", runs, minimum=1)}
         asked |= {"grid": [block | chosen for block in keys["grid"]], "cell_budget": cell_budget}
