@@ -37,6 +37,8 @@ class AttackCost:
     """The step that the mark is about."""
     kind: str = field(default="family", repr=False)
     """Its column in a summary."""
+    algebraic: bool = field(default=True, repr=False)
+    """False for an attack on a hash or a seed, to which no margin applies."""
     description: str = field(default="", repr=False)
     working: Working = field(default=Working(), repr=False)
 
@@ -100,7 +102,7 @@ def cost_of(
         _check_pins(free, pins)
     best = Optimiser(model, pins)
     about: dict[str, Any] = {"description": attack.description}
-    about |= {key: getattr(attack, key) for key in ("name", "goal", "source", "kind")}
+    about |= {key: getattr(attack, key) for key in ("name", "goal", "source", "kind", "algebraic")}
     try:
         attack.formula(best, *attack.arguments or ())
         cost = best.result()

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from mqsig.display.plots.figure import png
 from mqsig.display.tables import html_paragraphs
 from mqsig.estimators.comparing import compare
+from mqsig.estimators.costing import AttackCost, cheapest
 from mqsig.estimators.models import Changes, CostModel, choose_model
 from mqsig.estimators.results import Estimate, claimed_bits, not_costed
 from mqsig.estimators.search.searching import search
@@ -47,10 +48,10 @@ class Setting:
         return [choose_model(name, changes) for name in ("nist", *self.beside)]
 
     def goal(self, model: CostModel) -> float | None:
-        """Return the level and the margin together, unless the model counts in another unit."""
+        """Return the level in bits, unless the model counts in another unit."""
         if self.level.startswith("NIST") and model.unit != "classical gates":
             return None
-        return (claimed_bits(self.level) or 0) + self.margin
+        return claimed_bits(self.level)
 
 
 class Findings(NamedTuple):
@@ -93,7 +94,7 @@ def smallest_sets(setting: Setting) -> Findings:
     if (goal := setting.goal(model)) is None:
         return refusal(f"{setting.level} is not in {model.unit}. Choose a level in bits")
     kept = [key for key, x in setting.parameters.items() if key == "q" or isinstance(x, str)]
-    front = search(setting.name(kept), goal, model)
+    front = search(setting.name(kept), goal, model, margin=setting.margin)
     return Findings(front._repr_html_() + (_picture(_narrowed(front.plot())) if front.best else ""))
 
 
@@ -101,12 +102,19 @@ def _verdict(result: Estimate, setting: Setting) -> str:
     best, model, goal = result.best, result.model, setting.goal(result.model)
     if best is None or best.log2_time is None:
         return f"Model {model.preset}: no attack has a cost."
-    aim = setting.level + f" with a margin of {setting.margin}" * bool(setting.margin)
-    gap = f"in {model.unit}, which do not compare with {setting.level}"
-    if goal is not None:
-        side = "below" if best.log2_time < goal else "above"
-        gap = f"{abs(best.log2_time - goal):.1f} bits {side} {aim}"
-    return f"Model {model.preset}: the cheapest attack is {best}, {gap}."
+    said = f"Model {model.preset}: the cheapest attack is {best}"
+    if goal is None:
+        return f"{said}, in {model.unit}, which do not compare with {setting.level}."
+    said += f", {_gap(best, goal)} {setting.level}."
+    if setting.margin and (algebraic := cheapest(row for row in result if row.algebraic)):
+        gap = _gap(algebraic, goal + setting.margin)
+        said += f" With a margin of {setting.margin}, {algebraic.name} is {gap} its goal."
+    return said
+
+
+def _gap(row: AttackCost, goal: float) -> str:
+    bits = (row.log2_time or 0) - goal
+    return f"{abs(bits):.1f} bits {'below' if bits < 0 else 'above'}"
 
 
 def _chart(result: Estimate, setting: Setting) -> str:

@@ -91,6 +91,7 @@ def test_a_name_a_scheme_a_record_and_sage_integers_give_one_table():
         (TOY, {"omega": 1.9}, ValueError, "from 2 to 3"),
         (TOY, {"omega": "2"}, TypeError, "must be a number"),
         (TOY, {"max_memory": float("nan")}, ValueError, "finite"),
+        (TOY, {"max_memory": 2**60}, ValueError, "is a log2.* give 60"),
         (TOY, {"max_depth": 40}, ValueError, "needs a quantum model"),
         (TOY, {"quantum": "no"}, TypeError, "True or False"),
         (TOY, {"attacks": ["wegde"]}, ValueError, "did you mean wedge"),

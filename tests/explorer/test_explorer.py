@@ -27,10 +27,17 @@ def words(found):
 
 def test_it_gives_sizes_attempts_standing_and_the_gap_to_level_and_margin():
     text = words(costs(replace(UOV, margin=5)))
-    assert "2^128.4 (key recovery), 19.6 bits below NIST 1 with a margin of 5" in text
+    assert "2^128.4 (key recovery), 14.6 bits below NIST 1." in text
+    assert "With a margin of 5, truncated-intersection is 19.6 bits below its goal" in text
     assert "43,576 bytes, and a signature 128. A signature takes 1.00 attempts" in text
     assert "uov-Ip-pkc (NIST round 2) is weakened" in text
     assert all(attack.name in text for attack in mqsig.estimate("uov-Ip").uncosted)
+
+
+def test_the_margin_leaves_attacks_on_the_hash_alone():
+    short = Setting(family="uov", parameters={"q": 2, "n": 400, "m": 150}, margin=5)
+    text = words(costs(short))
+    assert re.search(r"cheapest attack is collision.*With a margin of 5, (?!collision)", text)
 
 
 def test_a_bound_on_memory_shows_what_lies_beyond_it_and_names_no_flag():
@@ -48,7 +55,7 @@ def test_models_stand_side_by_side_and_only_gates_are_held_to_a_nist_level():
 
 
 def test_the_search_keeps_the_field_and_the_variant_and_takes_the_margin():
-    expected = mqsig.search("uov:q=256,variant=pkc", 84).best.name
+    expected = mqsig.search("uov:q=256,variant=pkc", 80, margin=4).best.name
     assert expected in words(smallest_sets(replace(UOV, level="80 bits", margin=4)))
     assert "Choose a level in bits" in words(smallest_sets(replace(UOV, quantum=True)))
 

@@ -151,7 +151,7 @@ def test_the_explorer_follows_each_control_whatever_else_the_notebook_does(lab):
     explorer.select("level", "80 bits")
     explorer.type("margin", 3)
     explorer.control("model peer").get_by_role("checkbox").check()
-    assert len(explorer.shows("80 bits with a margin of 3", "Model peer")) == 3
+    assert len(explorer.shows("80 bits. With a margin of 3", "Model peer")) == 3
     explorer.select("memory", "any")
     explorer.root.get_by_role("button", name=SEARCH).click()
     explorer.shows("The smallest uov sets that reach 2^83", "uov:q=16")
