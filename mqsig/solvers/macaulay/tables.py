@@ -1,22 +1,20 @@
 """What a system's Macaulay matrices show, beside what a semi-regular system's would."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product, takewhile
-from math import prod
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from mqsig.algebra.fields.finite import Codes
-from mqsig.algebra.polynomials import Polynomial
 from mqsig.display.plots.degrees import ranks_plot
 from mqsig.display.report import Report
 from mqsig.display.tables import Table
 from mqsig.estimators import degrees
-from mqsig.runtime.checks import choice, integer, quoted
+from mqsig.runtime.checks import integer
 from mqsig.runtime.limits import Budget
 from mqsig.solvers.formats.reading import load
-from mqsig.solvers.macaulay.matrix import Columns, Macaulay, at_degree, monomials
+from mqsig.solvers.macaulay.matrix import Macaulay
+from mqsig.solvers.macaulay.multidegrees import by_multidegree, groups_of
 from mqsig.solvers.system import System
 
 if TYPE_CHECKING:
@@ -98,7 +96,7 @@ def hilbert_function(
 
 def macaulay_ranks(
     system: Any,
-    degree: int | tuple[int, int],
+    degree: int | Sequence[int],
     *,
     split: int | Iterable[Any] | None = None,
     homogeneous: bool = True,
@@ -109,8 +107,11 @@ def macaulay_ranks(
     """Return the size and the rank of each Macaulay matrix up to that degree, from degree 0 on.
 
     The rows are the multiples of the top-degree parts. If not `homogeneous`, they are those of
-    the whole polynomials, up to the degree. For a bi-degree (a, b), `split` gives the first
-    group of variables: the variables, their names or indices, or how many of the first.
+    the whole polynomials, up to the degree.
+
+    For a multi-degree (a, b, ...), `split` lists the groups of variables, and may leave out the
+    last. A group lists variables, their names or their indices. With two groups, the first alone
+    will do. A number k stands for groups of k consecutive variables, with the rest in the last.
 
     >>> from mqsig import QuadraticMap
     >>> macaulay_ranks(QuadraticMap.random(31, n=4, m=5, seed=1), 4)[-2]
@@ -120,15 +121,15 @@ def macaulay_ranks(
         given = System.of(load(system, budget), field_equations).in_its_ring()
         if not isinstance(degree, tuple | list) and split is None:
             return Ranks(_by_degree(given, _degree(degree), budget, homogeneous=bool(homogeneous)))
-        if not (isinstance(degree, tuple | list) and len(degree) == 2) or split is None:
+        if not (isinstance(degree, tuple | list) and len(degree) >= 2) or split is None:
             raise ValueError(
-                "ranks by bi-degree need both a degree (a, b) and a split of the variables"
+                "ranks by multi-degree need both a degree (a, b, ...) and a split of the variables"
             )
         if not homogeneous:
-            raise ValueError("ranks by bi-degree are those of the top-degree parts")
-        return Ranks(
-            _by_bidegree(given, _first_group(given, split), [*map(_degree, degree)], budget)
-        )
+            raise ValueError("ranks by multi-degree are those of the top-degree parts")
+        top = [*map(_degree, degree)]
+        ranks = by_multidegree(given, groups_of(given, split, len(top)), top, budget)
+        return Ranks(map(Rank._make, ranks))
 
 
 def _degree(degree: Any) -> int:
@@ -152,68 +153,3 @@ def _by_degree(system: System, top: int, budget: Budget, *, homogeneous: bool) -
         rank = columns if full else columns - len(matrices.unreduced(d))
         full = homogeneous and rank == columns  # forms that span one degree span the next
         yield Rank(d, matrices.height(d), columns, rank, columns - left)
-
-
-def _first_group(system: System, split: Any) -> Codes:
-    def index(x: Any) -> int:
-        if hasattr(x, "variables") or isinstance(x, str):
-            return system.variables.index(choice("variable", str(x), system.variables))
-        return integer("a variable's index", x, minimum=0)
-
-    counted = hasattr(split, "__index__")
-    if not counted and (isinstance(split, str) or not isinstance(split, Iterable)):
-        raise TypeError(f"split is a number or a list of variables, not {quoted(split)}")
-    chosen = range(integer("split", split, minimum=0)) if counted else sorted({*map(index, split)})
-    if not chosen or chosen[-1] >= system.n or len(chosen) == system.n:
-        raise ValueError(f"split must take some, but not all, of the {system.n} variables")
-    return np.isin(range(system.n), chosen)
-
-
-def _by_bidegree(
-    system: System, first: Codes, top: Sequence[int], budget: Budget
-) -> Iterator[Rank]:
-    matrices, c = Macaulay(system, budget, homogeneous=True), system.exponent
-    sizes = int(first.sum()), int((~first).sum())
-    parts: dict[tuple[int, ...], list[Polynomial]] = {}
-    for f in (f for group in matrices.by_degree.values() for f in group):
-        exponents = np.array(list(f))
-        bidegrees = np.unique(exponents @ np.array([first, ~first]).T, axis=0).tolist()
-        if len(bidegrees) > 1:
-            one, other = map(tuple, bidegrees[:2])
-            raise ValueError(f"a top-degree part mixes the bi-degrees {one} and {other}")
-        parts.setdefault(tuple(bidegrees[0]), []).append(f)
-
-    def count(d: Iterable[int]) -> int:
-        return prod(degrees.monomials(n, e, c) for n, e in zip(sizes, d, strict=True))
-
-    def listed(d: Iterable[int]) -> Codes:
-        x, y = (monomials(n, range(e, e + 1), c) for n, e in zip(sizes, d, strict=True))
-        both = np.zeros((len(x), len(y), system.n), x.dtype)
-        both[..., first], both[..., ~first] = x[:, None], y
-        return both.reshape(-1, system.n)
-
-    series = np.array(
-        [[count((a, b)) for b in range(top[1] + 1)] for a in range(top[0] + 1)], object
-    )
-    for e, group in parts.items():
-        for _ in group:
-            _add_equation(series, e, c)
-    for a, b in product(*map(range, series.shape)):
-        below = {e: (a - e[0], b - e[1]) for e in parts if e[0] <= a and e[1] <= b}
-        rows, columns = sum(len(parts[e]) * count(d) for e, d in below.items()), count((a, b))
-        with at_degree((a, b)):
-            matrices.check_room(rows, columns)
-            groups = [(parts[e], listed(d)) for e, d in below.items()]
-            rank = len(matrices.pivots(groups, Columns(listed((a, b)))))
-        left = series[a, b] if (series[: a + 1, : b + 1] > 0).all() else 0
-        yield Rank((a, b), rows, columns, rank, columns - left)
-
-
-def _add_equation(series: Codes, e: tuple[int, ...], c: int | None) -> None:
-    """Multiply by 1 - s^a t^b, and with field equations divide by 1 - s^(ca) t^(cb)."""
-    (a, b), (A, B) = e, series.shape
-    if a < A and b < B:
-        series[a:, b:] = series[a:, b:] - series[: A - a, : B - b]
-    if c and (a or b):
-        for i, j in product(range(c * a, A), range(c * b, B)):
-            series[i, j] += series[i - c * a, j - c * b]
