@@ -108,11 +108,15 @@ class OilStructure:
 
     @classmethod
     def of(
-        cls, P: QuadraticMap, oil_dimension: int, lift: Callable[[Any], Any] | None = None
+        cls,
+        P: QuadraticMap,
+        oil_dimension: int,
+        lift: Callable[[Any], Any] | None = None,
+        lower: Callable[[Any], Any] | None = None,
     ) -> "OilStructure":
         """Return the structure of a map whose quadratic part vanishes on that many dimensions."""
-        q = P.finite_field.q
-        return cls(lambda: P, q=q, n=P.n, m=P.m, oil_dimension=oil_dimension, lift=lift)
+        q, o = P.finite_field.q, oil_dimension
+        return cls(lambda: P, q=q, n=P.n, m=P.m, oil_dimension=o, lift=lift, lower=lower)
 
     @cached_property
     def lifting(self) -> Lifting:
