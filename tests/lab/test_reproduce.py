@@ -247,6 +247,18 @@ def test_the_committed_table_follows_from_its_trials_and_they_repeat(name):
         assert measure(Trial.of(0, cell, record["repetition"]))["degree"] == record["degree"]
 
 
+def test_a_folder_of_hfev_degrees_from_before_the_odd_fields_goes_on(tmp_path):
+    keys = experiment_keys("hfev-degrees", "quick")
+    binary = Experiment(**keys | {"grid": {"n": 16, "D": 3, "delta": 0, "v": 0}})
+    (old,) = lab.run(binary, tmp_path / "hfev-degrees-trials", jobs=1).trials
+    assert len(lab.reproduce("hfev-degrees", tmp_path, report_only=True).rows) == 1
+    where = "q == 3 and D == 2 and delta + v == 0"
+    (row,) = lab.reproduce("hfev-degrees", tmp_path, size="quick", where=where, jobs=1).rows
+    assert row["first_fall"] == row["ding_yang"] == 3
+    assert old in lab.load(tmp_path / "hfev-degrees-trials").trials
+    assert [row["q"] for row in read_csv(tmp_path / "hfev-degrees.csv")] == ["2", "3"]
+
+
 def test_a_published_table_marks_a_first_fall_that_only_some_runs_have():
     stored = lab.load(ROOT / "experiments/vox-degrees/vox-degrees-trials")
     first, *others = stored.samples[0].trials

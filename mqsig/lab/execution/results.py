@@ -241,7 +241,8 @@ class Results(Report):
         return Table(list(rows[0]) if (rows := self.summary()) else [], rows)
 
     def _prose(self) -> list[str]:
-        return [self._title(), f"Means and standard deviations. {MARKS}"]
+        shown = "Chosen columns" if self.layout.columns else "Means and standard deviations"
+        return [self._title(), f"{shown}. {MARKS}"]
 
     def _markdown_prose(self) -> list[str]:
         title, legend = self._prose()
