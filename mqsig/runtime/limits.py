@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import takewhile
 from types import FrameType
 from typing import Any
 
@@ -140,7 +141,7 @@ class _Hold:
         self.budget = budget
 
     def __enter__(self) -> Budget:
-        self.handled = sys.exception()
+        self.handled, self.frame = sys.exception(), sys._getframe(1)  # noqa: SLF001
         self.seen = machine.resident_bytes()
         self.start = self.seen - self.budget.taken_bytes
         if not _holds:
@@ -150,10 +151,11 @@ class _Hold:
         return self.budget
 
     def __exit__(self, kind: object, stop: BaseException | None, frames: object) -> None:
-        _holds.pop()
+        del _holds.pop().frame  # which would keep the caller's variables alive
         if not _holds:
             signal.setitimer(signal.ITIMER_VIRTUAL, *self._outer_timer)
-            signal.signal(signal.SIGVTALRM, self._outer_handler)
+            if callable(self._outer_handler):  # under the default, a last tick would kill us
+                signal.signal(signal.SIGVTALRM, self._outer_handler)
         if isinstance(stop, _Overdue) and stop.budget is self.budget:
             raise stop.error from None
 
@@ -164,8 +166,11 @@ os.register_at_fork(after_in_child=_holds.clear)  # a child has no timer, and it
 
 def _tick(number: int, frame: FrameType | None) -> None:
     """Stop the running code if it is past a limit, unless it must not be cut short."""
-    stack = [caller.f_code for caller, _ in traceback.walk_stack(frame)]
-    if _Hold.__enter__.__code__ in stack or _Hold.__exit__.__code__ in stack or not _holds:
+    if not _holds:
+        return
+    callers = (caller for caller, _ in traceback.walk_stack(frame))
+    stack = [x.f_code for x in takewhile(lambda x: x is not _holds[0].frame, callers)]
+    if _Hold.__enter__.__code__ in stack or _Hold.__exit__.__code__ in stack:
         return
     # A check gets the first chance to stop the work, because it knows the degree reached.
     full = [budget for budget in enforced_budgets() if budget.taken_bytes > budget.memory_bytes]

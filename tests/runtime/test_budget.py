@@ -1,5 +1,6 @@
 """An enforced budget stops code that never checks it, and leaves nothing behind."""
 
+import importlib
 import signal
 import subprocess
 import sys
@@ -15,10 +16,9 @@ from mqsig.runtime.limits import Budget, LimitReached, reserve
 
 @pytest.fixture(autouse=True)
 def nothing_is_left_behind():
-    handler = signal.getsignal(signal.SIGVTALRM)
     yield
     assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
-    assert (signal.getsignal(signal.SIGVTALRM), limits.enforced_budgets()) == (handler, [])
+    assert limits.enforced_budgets() == []
 
 
 def work(seconds):
@@ -98,6 +98,27 @@ def test_an_outer_limit_holds_within_an_inner_one_and_is_not_taken_for_it():
 
     with pytest.raises(LimitReached, match=r"0\.01 s"), Budget(0.01).enforced():
         lenient()
+
+
+def test_it_holds_in_a_module_that_is_being_imported_but_lets_an_inner_import_end(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "slow_library.py").write_text(f"from {__name__} import work\nwork(0.3)\n")
+    (tmp_path / "users_script.py").write_text(
+        f"from {__name__} import Budget, work\n"
+        "with Budget(0.01).enforced():\n    import slow_library\n    work(1)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(LimitReached, match="time limit"):
+        importlib.import_module("users_script")
+    assert sys.modules.pop("slow_library").work is work
+
+
+def test_a_users_own_handler_of_the_timer_comes_back():
+    before = signal.signal(signal.SIGVTALRM, print)
+    with Budget(1).enforced():
+        pass
+    assert signal.signal(signal.SIGVTALRM, before) is print
 
 
 def test_it_stops_code_that_only_grows():
