@@ -112,6 +112,11 @@ class Explorer:
     def select(self, name, value):
         self.control(name).locator("select").select_option(label=str(value))
 
+    def turn_to(self, family):
+        """Choose a family, and wait until its controls have replaced the last one's."""
+        self.select("family", family)
+        self.shows(f"{family}:")
+
     def selected(self, name):
         return self.control(name).locator("option:checked").get_attribute("data-value")
 
@@ -158,7 +163,7 @@ def test_the_explorer_follows_each_control_whatever_else_the_notebook_does(lab):
     explorer.type("n", 20)
     assert explorer.shows("No result: UOV needs vinegar variables") == []
 
-    explorer.select("family", "mqq")
+    explorer.turn_to("mqq")
     explorer.control("n").get_by_role("slider").press("ArrowLeft")
     explorer.shows("mqq:n=152", "broken")
 
@@ -255,7 +260,7 @@ def test_a_newer_move_cancels_the_work_for_an_older_one(lab):
 
 def test_a_named_set_can_be_typed_or_picked_and_there_is_one_level(lab):
     explorer = Explorer(lab, "named.ipynb")
-    explorer.select("family", "qr-uov")
+    explorer.turn_to("qr-uov")
     explorer.select("q", 7)
     for key, value in {"ell": 10, "v": 740, "m": 100}.items():
         explorer.type(key, value)
@@ -265,7 +270,7 @@ def test_a_named_set_can_be_typed_or_picked_and_there_is_one_level(lab):
     explorer.shows("QR-UOV-V-shake (", best("QR-UOV-V-shake"), "NIST 5.")
     assert explorer.box("v").input_value() == "306"
 
-    explorer.select("family", "mayo")
+    explorer.turn_to("mayo")
     explorer.select("level", "NIST 3")
     for key, value in {"n": 118, "m": 108, "o": 10, "k": 11}.items():
         explorer.type(key, value)
@@ -304,8 +309,7 @@ def test_it_is_readable_on_one_small_screen(lab, theme):
         return picture.evaluate("x => x.width / x.naturalWidth") * 8.3 / 72 * 110
 
     for family in "dualmode", "uov":  # the most controls, and the most attacks
-        explorer.select("family", family)
-        explorer.shows(f"{family}:")
+        explorer.turn_to(family)
         top = whole.bounding_box()["y"]
         for box in chart.bounding_box(), explorer.root.get_by_text(SEARCH).bounding_box():
             assert box["y"] + box["height"] - top < screen["height"]
