@@ -130,6 +130,8 @@ def test_the_named_sets_of_the_level_stand_beside_the_front():
     assert all("Rainbow-I " in text for text in (found.text(), found.latex()))
     assert [row["name"] for row in found.rows] == [found.best.name]
     assert search("rainbow:q=16,o1=24,o2=48", 100).named == ()
+    compressed = search("uov:q=256,m=48,variant=pkc", level=1).named
+    assert [x.entry.name for x in compressed] == ["uov-Ip-pkc", "uov-Ip-r3-pkc", "uov-Is-pkc"]
 
 
 def test_a_margin_leaves_the_hashes_alone():

@@ -154,13 +154,14 @@ class _Walk:
         return Candidate(**vars(result.entry), estimate=result, edges=edges, outside=beyond)
 
     def named_sets(self) -> tuple[Estimate, ...]:
-        """Return the named sets of this level, or of NIST's next one, without their variants."""
+        """Return the named sets of this level, or of NIST's next one, in the chosen variants."""
         entries: dict[tuple[int, int], Entry] = {}
+        in_gates = self.model.unit == "classical gates"
+        variants = self.space.ranges["variant"] if "variant" in self.space.given else None
         for entry in family_of(self.family).sets:
-            claim, in_gates = (
-                claimed_bits(entry.claimed_level),
-                self.model.unit == "classical gates",
-            )
+            claim = claimed_bits(entry.claimed_level)
+            if variants and getattr(entry.params, "variant", None) not in variants:
+                continue
             if entry.claimed_level.startswith("NIST"):
                 same = in_gates and 0 <= (claim or 0) - self.level <= 3
             else:
