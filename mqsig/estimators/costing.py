@@ -108,6 +108,8 @@ def cost_of(
         cost = best.result()
     except NotApplicable as reason:
         return AttackCost(**about, reason=str(reason))
+    for step in dict.fromkeys(x.own for term in cost.work.terms for x, _ in term if x.own):
+        attack = attack.own(f"{attack.doubt} {step}".strip())
     attack = attack.unconfirmed(_GROVER, model.quantum and not follows_a_paper(model))
     return AttackCost(
         **about,

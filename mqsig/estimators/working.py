@@ -52,15 +52,18 @@ class Formula:
 
     Calling it with the symbols' values gives a `Work`. It may be given more symbols than its
     factors use, such as a degree, and an explanation lists those too. `system` describes the
-    equations that are solved.
+    equations that are solved. `own` says that the step is this project's, which marks any cost
+    that includes it.
 
     >>> guesses = Formula({"guesses": "q^k"}, k="the unknowns that are guessed")
     >>> (guesses(q=16, k=3) + guesses(q=2, k=12)).log2
     13.0
     """
 
-    def __init__(self, factors: Mapping[str, str], /, system: str = "", **meanings: str) -> None:
-        self.factors, self.system = factors, system
+    def __init__(
+        self, factors: Mapping[str, str], /, system: str = "", *, own: str = "", **meanings: str
+    ) -> None:
+        self.factors, self.system, self.own = factors, system, own
         self.meanings = {
             "q": "the size of the field",
             "omega": "the exponent of dense linear algebra",
@@ -74,7 +77,7 @@ class Formula:
     @cached_property
     def root(self) -> "Formula":
         roots = {f"{name}, by Grover's search": f"sqrt({x})" for name, x in self.factors.items()}
-        return Formula(roots, self.system, **self.meanings)
+        return Formula(roots, self.system, own=self.own, **self.meanings)
 
     def __call__(self, **values: Any) -> Work:
         total = 0.0

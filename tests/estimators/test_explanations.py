@@ -119,3 +119,12 @@ def test_the_page_of_formulas_is_up_to_date_and_has_every_attack():
     sets = [*catalogue.entries(), *map(resolve, TOYS)]
     names = {attack.name for entry in sets for attack in attacks_on(entry.params, quantum=True)}
     assert names == set(re.findall(r"^### `(.*?)`", page, re.M))
+
+
+def test_a_row_is_marked_own_only_where_it_takes_our_own_step():
+    free, guessing = (
+        estimate("uov-Ip-r3", attacks="several-targets", pin={"several-targets": {"k": k}}).best
+        for k in (0, 1)
+    )
+    assert (free.mark, guessing.mark) == ("own", "")
+    assert "We set one unknown to 1" in free.explain().doubt

@@ -100,6 +100,7 @@ def test_an_unbroken_sets_status_agrees_with_its_estimate(entry):
         if not row.reason and row.log2_time < result.best.log2_time - result.margin
     ]
     assert ("no attack below its level" in entry.status) == (below == [])
+    assert not below or estimate(entry, max_memory=80).margin > -2
     for row in below:
         assert row.name in entry.status
         assert f"by {result.best.log2_time - result.margin - row.log2_time:.1f}" in entry.status

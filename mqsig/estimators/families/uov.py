@@ -168,19 +168,22 @@ def _on_both_systems(
 
 
 def schur_macaulay(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """This is the wedge attack with more equations, so that it works with fewer oil dimensions.
+    """This is the wedge attack with the divided powers f^s / s! of each polar form f as more rows.
 
-    It adds the divided powers of the polar forms, and takes up to four wedge powers as columns.
-    With two columns, Li and Tao 2026 leave out the densest rows.
+    Its unknowns lie in a product of up to four wedge powers, whose degrees are the shape. It runs
+    on the key, or with on=intersection on the more numerous forms of the intersection attack,
+    whose secret space has dimension 3o - n.
     """
     two = {} if q % 2 else dict.fromkeys(("li-tao-1", "li-tao-0"), range(2, 3))
     _on_both_systems(best, q, n, m, o, {"merz-ran": range(1 + q % 2, 5), **two})
 
 
 def divided_powers(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """This is the wedge attack with the divided squares of the polar forms as further rows.
+    """This is the wedge attack with the divided square f^2 / 2 of each polar form f as more rows.
 
-    It leaves out the higher divided powers of Merz and Ran 2026, whose rows are much denser.
+    It leaves out the higher divided powers of Merz and Ran 2026, whose rows are much denser. It
+    runs on the key, or with on=intersection on the more numerous forms of the intersection attack,
+    whose secret space has dimension 3o - n.
     """
     _on_both_systems(best, q, n, m, o, {"li-tao-1": range(1, 2)})
 
@@ -204,9 +207,10 @@ def truncated_reconciliation(best: Optimiser, q: int, n: int, m: int, o: int) ->
 
 
 def truncated_intersection(best: Optimiser, q: int, n: int, m: int, o: int) -> None:
-    """The 3m - 2 forms of the intersection attack vanish on a space of dimension 3o - n.
+    """The intersection attack makes almost three times as many forms as the key has.
 
-    The attack finds it by XL modulo the s-th powers of the variables.
+    They vanish on a secret space of dimension 3o - n, where o is that of the oil space.
+    This attack finds that space by XL modulo the s-th powers of the variables.
     """
     ends_with_the_key(best, q, n, 3 * m - 2)
     n, o = _unbalanced(n, o)

@@ -193,6 +193,13 @@ _RESTARTS = _formula(
 )
 
 
+_NO_GUESS = _formula(
+    {},
+    own="The source makes the system inhomogeneous by at least one guess. We set one unknown to 1 "
+    "instead, which leaves all the guessing to the solver.",
+)
+
+
 def squares(q: int) -> int:
     """Count the non-zero squares of GF(q)."""
     return (q - 1) // (1 + q % 2)
@@ -206,15 +213,14 @@ def restarts(q: int, d: int) -> Work:
 def several_targets(best: Optimiser, q: int, n: int, m: int) -> None:
     """A homogeneous map has P(cx) = c^2 P(x), so it is enough to reach a multiple of a target.
 
-    The attack hashes d targets, divides the outputs by their span, and solves the m - d
-    equations that are left by the partition method. It repeats until a solution rescales.
+    The attack hashes d targets, works modulo their span, and solves the m - d equations that are
+    left by the partition method. It repeats until a solution can be scaled to one of the targets.
     """
     _starts_with_a_change(best, q, n, m)
     _start_from(best, reduced(Optimiser(best.model, {}), q, n, m, mq.solve_quickly))
 
     def chain(d: int, k: int) -> Chain:
-        trials = _REDUCED(n=n, m=m) * restarts(q, d)
-        # The source makes the system inhomogeneous by a guess. Setting one unknown to 1 does too.
+        trials = (_REDUCED if k else _NO_GUESS)(n=n, m=m) * restarts(q, d)
         return _chain(best, q, n - (k == 0), m - d, trials=trials, shown={"d": d})
 
     for t in range(1, m):  # the targets and the guesses together
@@ -238,7 +244,10 @@ def attacks(goal: str, q: int, n: int, m: int, homogeneous: bool = False) -> lis
             f"too large to estimate: the limits are {MAX_EQUATIONS} equations, "
             f"{MAX_UNKNOWNS} unknowns, and {MAX_SIDE} for the smaller of the two"
         )
-    first = " It starts by removing a equations, as Thomae and Wolf 2012 do." * (n >= 2 * m)
+    first = (
+        " First, a change of variables, which is the term with n^omega, spends the spare unknowns"
+        " on removing some equations (Thomae and Wolf 2012)."
+    ) * (n >= 2 * m)
 
     def row(name: str, source: str, formula: SystemCost) -> CostFormula:
         return CostFormula(name, goal, source, formula, (q, n, m), kind="direct")

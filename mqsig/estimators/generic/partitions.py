@@ -8,21 +8,21 @@ from itertools import accumulate
 from math import comb, inf, log2
 
 from mqsig.estimators.generic import mq
-from mqsig.estimators.generic.guessing import GUESSES
 from mqsig.estimators.models import product, repeated
 from mqsig.estimators.optimiser import Cost, Optimiser, Value
 from mqsig.estimators.working import NOTHING, ONE, Formula, Work
 
 _formula = partial(
     Formula,
-    k="the unknowns that are guessed",
+    k="the unknowns that are guessed before the first block",
     B="the equations that are solved in blocks",
     p="the number of blocks",
     b0="the equations that are left after the guesses and the blocks",
-    l="how many of those become linear",
-    c="the blocks of this size",
+    l="the equations among the last b0 that become linear",
+    c="the number of blocks that have the size of this term's system",
     F="the sum of f^2 + 2f(k + B + b0 - f) over the steps, where f values are known before a step",
 )
+_GUESSES = _formula({"guesses": "q^k"})
 _PREPARING = _formula({"systems that prepare the change of variables": "b0"})
 _BLOCKS = _formula({"blocks": "c"})
 _CHECKING = _formula({"checking the last equations": "max(k, 1)"})
@@ -158,7 +158,7 @@ class Chain:
         self, k: int, blocks: tuple[int, ...], b0: int, l: int, first: Cost, last: Cost
     ) -> None:
         best, q, gates = self.best, self.q, product(self.best.model, self.q)
-        trials = self.trials * GUESSES(q=q, k=k)
+        trials = self.trials * _GUESSES(q=q, k=k)
         each = last.work if l < b0 else _CHECKING(k=k) * gates
         memory = max(first.memory, last.memory)
         for size in sorted(set(blocks)):

@@ -190,9 +190,9 @@ _TRIES = Formula(
 _MATRIX = Formula(
     {"block Wiedemann": "3", "row weight": "w", "columns squared": "N^2"},
     "the Schur-Macaulay matrix of shape {A}, for {M} forms over GF({q})",
-    v="the vinegar dimensions that are left",
+    v="the dimensions outside the secret space, less those that are guessed",
     M="the forms that vanish on the secret space",
-    A="the shape: how many oil dimensions each column keeps",
+    A="the shape: the degree of each wedge power, which is the oil that it keeps",
     N="the product of C(v + a, a) over the entries a of the shape",
     w="the mean number of terms in a row",
 )

@@ -21,7 +21,7 @@ _TRIES = Formula(
 )
 _MATRIX = Formula(
     {"block Wiedemann": "3", "row weight": "C(u + 1, 2)", "columns squared": "N^2"},
-    "{M} quadratic forms in {u} variables over GF({q}), at degree {D} modulo {s}-th powers",
+    "{M} quadratic forms in {u} variables over GF({q}), at degree {D}, with exponents below {s}",
     u="the variables that are left",
     k="the variables that are dropped",
     M="the forms that vanish on the secret space",

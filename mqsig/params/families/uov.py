@@ -125,7 +125,8 @@ _STANDING = "unbroken: no attack below its level is known to this project"
 _BARELY = {
     "Is": "unbroken: only the collision attack, given 2^130 bits of free memory, is below its "
     "level, by 2.3 bits",
-    "Ip": "unbroken: given over 2^100 bits of free memory, several-targets is below its level by "
+    "Ip": "unbroken: several-targets is below its level by 1.1 bits; given over 2^100 bits of free "
+    "memory, it is below by "
     "7.4 bits, and pxl and partitions by 3.5; divided-powers, which is unconfirmed, is by 1.0",
     "V": "unbroken: only divided-powers, which is unconfirmed and needs 2^124 bits of free memory, "
     "is below its level, by 1.0 bits",
