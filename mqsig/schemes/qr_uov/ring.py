@@ -24,7 +24,7 @@ class QuotientRing(Lifting):
     >>> ring.field.sage.modulus()
     x^3 + 30*x + 30
     >>> x = ring.basis[1]
-    >>> ring.linear_form([1, x, x**3]), ring.split(sage.vector([x**3]))
+    >>> ring.linear_form([1, x, x**3]), ring.split([x**3])
     ((1, 0, 1), (1, 1, 0))
     """
 
