@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cached_property, wraps
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
+
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.randomness import shake256
 from mqsig.display.facts import attribute_names, facts_html
@@ -15,6 +17,10 @@ from mqsig.runtime.checks import quoted
 _BYTES = bytes, bytearray, memoryview
 
 T = TypeVar("T")
+
+# glibc keeps free memory up to twice the largest block that it has seen freed. Without this one,
+# which is never touched, each key is expanded into fresh pages, and they cost more than the work.
+np.empty(2**22, np.uint8)
 
 
 def as_bytes(name: str, value: Any) -> bytes:
@@ -39,6 +45,14 @@ def per_key(method: Callable[[Any, Any], T]) -> Callable[[Any, Any], T]:
     return cached
 
 
+def _key_bytes(scheme: Any, kind: str) -> int:
+    """The scheme keeps each size, since working one out takes as long as verifying."""
+    name, kept = "_bytes of a " + kind, vars(scheme)
+    if name not in kept:
+        kept[name] = getattr(scheme.params, kind.replace(" ", "_") + "_bytes")
+    return kept[name]
+
+
 class Key:
     """`bytes(key)` is the reference implementation's encoding."""
 
@@ -50,7 +64,7 @@ class Key:
         self._scheme, self._data = scheme, as_bytes(f"a {self.kind}", data)
         self._twin: Key | None = None
         self.prepared: dict[Any, Any] = {}
-        size = getattr(scheme.params, self.kind.replace(" ", "_") + "_bytes")
+        size = _key_bytes(scheme, self.kind)
         if len(self._data) != size:
             raise ValueError(
                 f"a {self.kind} of {scheme.name} has {size} bytes, but this has {len(self._data)}"

@@ -1,5 +1,5 @@
 # cython: language_level=3, auto_pickle=False
-"""Rejection sampling, packing and unpacking of codes of at most 8 bits."""
+"""Rejection sampling, packing, unpacking and rearranging of codes of at most 8 bits."""
 
 include "support.pxi"
 include "octets.pxi"
@@ -9,10 +9,15 @@ cdef extern from "bitfields.h" nogil:
     void mq_sample_init()
     size_t mq_sample(uint8_t *out, const uint8_t *octets, size_t length, unsigned bits,
                      uint8_t top, mq_level level)
+    bint mq_replace_top(uint8_t *out, const uint8_t *octets, size_t count, size_t length,
+                        uint8_t top)
     mq_status mq_pack_rows(uint8_t *out, const uint8_t *codes, size_t count, size_t length,
                            unsigned bits, int high_first, int *valid, mq_poll *poll)
     mq_status mq_unpack_rows(uint8_t *codes, const uint8_t *octets, size_t count, size_t length,
                              unsigned bits, int high_first, uint8_t top, int *valid, mq_poll *poll)
+    void mq_transpose(uint8_t *out, const uint8_t *octets, size_t rows, size_t cols)
+    void mq_widen_triangle(uint8_t *out, const uint8_t *upper, const uint8_t *right, size_t v,
+                           size_t entry, size_t width)
 
 
 mq_sample_init()
@@ -37,6 +42,24 @@ def sample(bytes data not None, size_t q):
     with nogil:
         kept = mq_sample(<uint8_t *>out.buffer.buf, octets, out.size(0), bits, q - 1, level)
     return out.array[:kept]
+
+
+def replace_top(rows, size_t count, uint8_t top):
+    """Return each row's first `count` bytes AND `top`, with each `top` replaced from the rest.
+
+    Return None if a row has too few other values there.
+    """
+    cdef View x = read_octets(rows, 2)
+    if count > x.size(1):
+        raise ValueError(f"a row of {x.size(1)} bytes does not give {count} codes")
+    cdef View out = View(numpy.empty((x.size(0), count), UINT8))
+    cdef bint enough = True
+    cdef size_t t
+    with nogil:
+        for t in range(x.size(0) if count else 0):
+            enough &= mq_replace_top(<uint8_t *>out.buffer.buf + t * count,
+                                     <uint8_t *>x.buffer.buf + t * x.size(1), count, x.size(1), top)
+    return out.array if enough else None
 
 
 def pack_rows(codes, size_t q, bint high_first):
@@ -72,3 +95,27 @@ def unpack_rows(rows, size_t length, size_t q, bint high_first):
                                 length, bits, high_first, q - 1, &valid, &poll)
     check(status)
     return out.array if valid else None
+
+
+def transpose(matrix):
+    """Return the transpose, stored row by row."""
+    cdef View x = read_octets(matrix, 2)
+    cdef View out = View(numpy.empty((x.size(1), x.size(0)), UINT8))
+    with nogil:
+        mq_transpose(<uint8_t *>out.buffer.buf, <uint8_t *>x.buffer.buf, x.size(0), x.size(1))
+    return out.array
+
+
+def join(first, second, third):
+    """Return the upper triangle of [[first, second], [0, third]]. An entry is a row of bytes."""
+    cdef View a = read_octets(first, 2), b = read_octets(second, 3), c = read_octets(third, 2)
+    v, o, entry = b.array.shape
+    if a.array.shape != (v * (v + 1) // 2, entry) or c.size(1) != entry:
+        raise ValueError(f"the shapes {first.shape}, {second.shape} and {third.shape} do not fit")
+    start = len(a.array) + v * o
+    cdef View out = View(numpy.empty((start + len(c.array), entry), UINT8))
+    with nogil:
+        mq_widen_triangle(<uint8_t *>out.buffer.buf, <uint8_t *>a.buffer.buf,
+                          <uint8_t *>b.buffer.buf, b.size(0), b.size(2), b.size(1) * b.size(2))
+    out.array[start:] = c.array
+    return out.array

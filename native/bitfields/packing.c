@@ -34,6 +34,13 @@ static inline uint64_t spread_out(uint64_t x, unsigned bits, int high_first)
     return high_first ? __builtin_bswap64(x) : x;
 }
 
+/* Whole keys come at four bits a code, and compilers vectorise this loop. */
+static void spread_nibbles(uint8_t *restrict codes, const uint8_t *restrict in, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        codes[2 * i] = in[i] & 15, codes[2 * i + 1] = in[i] >> 4;
+}
+
 static uint8_t largest(const uint8_t *codes, size_t length)
 {
     uint8_t most = 0;
@@ -64,9 +71,11 @@ mq_status mq_unpack_rows(uint8_t *codes, const uint8_t *in, size_t count, size_t
     const size_t width = (length * bits + 7) / 8, size = count * width;
     const unsigned spare = (unsigned)(8 * width - length * bits);
     const unsigned padding = high_first ? (1u << spare) - 1 : 0xff00u >> spare;
+    const size_t paired = bits == 4 && !high_first ? length / 2 : 0;
     unsigned stray = 0;
     for (size_t t = 0; t < count && length; t++) {
-        for (size_t i = 0, at = t * width; i < length; i += 8, at += bits) {
+        spread_nibbles(codes + t * length, in + t * width, paired);
+        for (size_t i = 2 * paired, at = t * width + paired; i < length; i += 8, at += bits) {
             const uint64_t eight = spread_out(mq_load_word(in + at, size - at), bits, high_first);
             mq_store_word(codes + t * length + i, length - i, eight);
         }
@@ -74,6 +83,6 @@ mq_status mq_unpack_rows(uint8_t *codes, const uint8_t *in, size_t count, size_t
         if (mq_interrupted(poll, 16 * length))
             return MQ_INTERRUPTED;
     }
-    *valid = !stray && largest(codes, count * length) <= top;
+    *valid = !stray && (top + 1u == 1u << bits || largest(codes, count * length) <= top);
     return MQ_OK;
 }

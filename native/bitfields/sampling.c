@@ -1,5 +1,7 @@
 #include "bitfields.h"
 
+#include <string.h>
+
 /* For each set of 8 bytes to keep, the shuffle that moves them to the front. */
 static uint8_t gather[256][8];
 
@@ -51,4 +53,19 @@ size_t mq_sample(uint8_t *out, const uint8_t *in, size_t length, unsigned bits, 
         kept += (in[i] & mask) <= top;
     }
     return kept;
+}
+
+int mq_replace_top(uint8_t *out, const uint8_t *in, size_t count, size_t length, uint8_t top)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = in[i] & top;
+    size_t next = count;
+    for (uint8_t *at = out; (at = memchr(at, top, (size_t)(out + count - at))); at++) {
+        while (next < length && (in[next] & top) == top)
+            next++;
+        if (next == length)
+            return 0;
+        *at = in[next++] & top;
+    }
+    return 1;
 }

@@ -26,4 +26,9 @@ extern const mq_aes mq_aes_ni;
 mq_status mq_drbg(uint8_t *out, uint8_t state[MQ_DRBG_STATE], size_t size, size_t count,
                   mq_level level, mq_poll *poll);
 
+/* Write `length` bytes for each of `count` IVs. Block j is AES-128 of the IV XOR a big-endian j.
+ * `done` becomes 0, and nothing is written, if the level has no AES instructions. */
+mq_status mq_counter_streams(uint8_t *out, const uint8_t key[16], const uint8_t *ivs, size_t count,
+                             size_t length, mq_level level, int *done, mq_poll *poll);
+
 #endif

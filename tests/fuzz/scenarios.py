@@ -105,9 +105,21 @@ def packing(draw, call):
 
 
 @scenario
+def layouts(draw, call):
+    rows = draw.array(256, uint8, draw.size(40), draw.size(70))
+    call(bitfields.transpose, rows)
+    call(bitfields.replace_top, rows, draw.size(rows.shape[1]), draw.choice([3, 7, 31, 127]))
+    v, o, m = draw.size(9), draw.size(5), draw.size(20)
+    shapes = (v * (v + 1) // 2, m), (v, o, m), (o * (o + 1) // 2, m)
+    call(bitfields.join, *(draw.array(256, uint8, *shape) for shape in shapes))
+
+
+@scenario
 def generator(draw, call):
     state = draw.array(256, uint8, 48).tobytes()
     call(drbg.generate, state, Amount(draw.size(70)), Amount(draw.size(9)))
+    arguments = state[:16], state[: 16 * draw.size(3)], Amount(draw.size(500))
+    call(drbg.counter_streams, *arguments, summary=lambda _: None)  # None at a level without AES
 
 
 @scenario

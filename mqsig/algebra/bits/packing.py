@@ -1,13 +1,23 @@
 """Field codes to bytes and back: fixed-width values, low bit first, in one bit stream."""
 
 from collections.abc import Callable
+from functools import cache, lru_cache
 from math import gcd, prod
+from typing import Any
 
 import numpy as np
 
 from mqsig.algebra.bits.integer_bits import from_bits, octets_of
 from mqsig.algebra.fields.finite import Codes, code_dtype
+from mqsig.algebra.linear.backends import core_is_built
 from mqsig.params.sizes import element_bits, packed_bytes
+
+
+@cache
+def _kernels() -> Any:
+    from mqsig._native import bitfields
+
+    return bitfields
 
 
 def pack(codes: Codes, bits: int) -> bytes:
@@ -32,14 +42,12 @@ def chunks(data: bytes | memoryview, bits: int) -> Codes:
     octets = np.frombuffer(data, np.uint8)
     if bits == 8:
         return octets
-    if bits == 4:
-        wide = octets.astype("<u2")
-        high = wide >> 4  # in place from here on: fresh memory costs more than the work
-        wide &= 15
-        high <<= 8
-        wide |= high
-        return wide.view(np.uint8)
     count = 8 * len(data) // bits
+    if bits < 8 and core_is_built():
+        if 8 * len(data) % bits:  # the kernel refuses bits that are left over
+            octets = np.frombuffer(bytes(data) + bytes(-len(data) % bits), np.uint8)
+        rows = _kernels().unpack_rows(octets[None], 8 * len(octets) // bits, 2**bits, False)
+        return rows[0, :count]
     if 8 < bits <= 16:  # the values at one offset within a byte are evenly spaced
         period = 8 // gcd(bits, 8)
         groups, step = -(-count // period), period * bits // 8
@@ -59,20 +67,58 @@ def unpack(
 
     Only what `pack` writes is accepted, so an array has one encoding.
     """
-    bits = bits or element_bits(q)
-    sizes = [packed_bytes(prod(shape), bits) for shape in shapes]
-    if len(data) != sum(sizes):
-        raise ValueError(f"expected {sum(sizes)} bytes, got {len(data)}")
-    arrays, end = [], 0
-    for shape, size in zip(shapes, sizes, strict=True):
-        end += size
-        if data[end - 1] >> (prod(shape) * bits - 8 * (size - 1)):
+    bits, dtype = bits or element_bits(q), code_dtype(q)
+    total, parts = _layout(tuple(shapes), bits)
+    if len(data) != total:
+        raise ValueError(f"expected {total} bytes, got {len(data)}")
+    if bits == 8 and q == 256:  # every byte is a code
+        return [np.ndarray(shape, dtype, data, start) for shape, _, start, _ in parts]
+    arrays = []
+    for shape, count, start, end in parts:
+        if data[end - 1] >> (count * bits - 8 * (end - start - 1)):
             raise ValueError("its padding bits are not zero")
-        values = chunks(data[end - size : end], bits)[: prod(shape)]
+        values = chunks(data[start:end], bits)[:count]
         if q < 2**bits and int(values.max()) >= q:
             raise ValueError(f"it holds the value {values.max()}, which is outside GF({q})")
-        arrays.append(values.astype(code_dtype(q), copy=False).reshape(shape))
+        arrays.append(values.astype(dtype, copy=False).reshape(shape))
     return arrays
+
+
+@lru_cache(maxsize=256)
+def _layout(shapes: tuple[tuple[int, ...], ...], bits: int) -> tuple[int, list[Any]]:
+    """Return the total bytes, and each array's shape, count of codes, start and end."""
+    parts, end = [], 0
+    for shape in shapes:
+        start, end = end, end + packed_bytes(prod(shape), bits)
+        parts.append((shape, prod(shape), start, end))
+    return end, parts
+
+
+def transposed(codes: Codes) -> Codes:
+    """Return a matrix's transpose, stored row by row.
+
+    A key that stores its forms one after another needs this, since the kernels interleave them.
+    """
+    if codes.dtype == np.uint8 and core_is_built():
+        return _kernels().transpose(codes)
+    return codes.T.copy()
+
+
+def replace_top(octets: Codes, count: int, top: int) -> Codes | None:
+    """Return the low bits of the first `count` bytes of each row, for a mask `top` = 2^b - 1.
+
+    A value `top` is replaced by the row's next other value beyond those. If a row has too few,
+    the result is None.
+    """
+    if core_is_built():
+        return _kernels().replace_top(octets, count, top)
+    codes = octets[:, :count] & top
+    for row, rest in zip(codes, octets[:, count:] & top, strict=True):
+        (bad,), spare = (row == top).nonzero(), rest[rest != top]
+        if len(spare) < len(bad):
+            return None
+        row[bad] = spare[: len(bad)]
+    return codes
 
 
 def sample(stream: Callable[[int], bytes], count: int, q: int) -> Codes:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import struct
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
@@ -35,12 +34,21 @@ def aes_ctr(key: bytes, length: int, first_block: int = 0) -> bytes:
 
 
 def aes_xor_counter(key: bytes, length: int, iv: bytes = bytes(16)) -> bytes:
-    """Return the stream whose block j is AES of iv XOR j, for j a big-endian number."""
-    blocks, (high, low) = np.empty((-(-length // 16), 2), ">u8"), struct.unpack(">QQ", iv)
-    blocks[:, 0], blocks[:, 1] = high, np.arange(len(blocks), dtype=np.uint64) ^ np.uint64(low)
-    stream = blocks.view(np.uint8).ravel().data
-    AES.new(key, AES.MODE_ECB).encrypt(stream, output=stream)
-    return bytes(stream[:length])
+    """Return the stream whose block j is AES of iv XOR j, for j a big-endian number.
+
+    Several IVs, joined, give their streams of that length, joined.
+    """
+    if len(key) == 16 and core_is_built():
+        from mqsig._native.drbg import counter_streams
+
+        if (streams := counter_streams(key, iv, length)) is not None:
+            return streams
+    ivs = np.frombuffer(iv, ">u8").reshape(-1, 1, 2)
+    blocks = np.repeat(ivs, -(-length // 16), axis=1)
+    blocks[..., 1] ^= np.arange(blocks.shape[1], dtype=np.uint64)
+    stream = blocks.view(np.uint8).ravel()
+    AES.new(key, AES.MODE_ECB).encrypt(stream.data, output=stream.data)
+    return stream.reshape(len(ivs), -1)[:, :length].tobytes()
 
 
 class NistDrbg:

@@ -67,8 +67,7 @@ class MAYOEncoding(OilEncoding):
     def seeded_codes(self, seed: bytes) -> tuple[Codes, Codes]:
         v, o, m = self.v, self.params.o, self.params.m
         codes = sample(partial(aes_xor_counter, seed), (triangle(v) + v * o) * m, self.q)
-        P1, P2 = np.split(codes.reshape(-1, m), [triangle(v)])
-        return P1, P2.reshape(v, o, m)
+        return codes[: -v * o * m].reshape(-1, m), codes[-v * o * m :].reshape(v, o, m)
 
     def public_key(self, seed: bytes, P3: Any) -> bytes:
         return seed + pack(self.key_values.from_triangles(P3), self.bits)

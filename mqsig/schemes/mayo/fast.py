@@ -2,20 +2,16 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.arithmetic import solve_echelon
-from mqsig.algebra.linear.triangles import to_square
 from mqsig.schemes.hash_and_sign import OnKernels
 from mqsig.schemes.keys import per_key
 from mqsig.schemes.mayo.scheme import MAYO
 from mqsig.schemes.uov.fast import complete
-
-STRIPS = 3
 
 
 class FastMAYO(OnKernels, MAYO):
@@ -25,7 +21,7 @@ class FastMAYO(OnKernels, MAYO):
         return complete(self._linear, O, P1, P2)
 
     def preimage(self, sk: Any, t: Codes, W: Codes, r: Codes, Lambda: Any = None) -> Codes | None:
-        oil, times_P1, times_L, times_O = self._signer(sk)
+        oil, P1, times_L, times_O = self._signer(sk)
         K, (k, o, m) = self.key_field, (len(W), len(oil), len(t))
         M = times_L(W).reshape(k, o, m)
         if Lambda is not None:
@@ -34,7 +30,7 @@ class FastMAYO(OnKernels, MAYO):
         A = self._emulsified(M.swapaxes(0, 1), self._rows, self._shifts)
         system = np.empty((m, k * o + 1), K.dtype)
         system[:, :-1] = A.reshape(o, k, m).T.reshape(m, -1)
-        system[:, -1] = K.subtract(t, self._whipped(times_P1, W, Lambda))
+        system[:, -1] = K.subtract(t, self._whipped(P1, W, Lambda))
         reduced, pivots = self._linear.echelon(system)
         if len(pivots) < m or pivots[-1] == k * o:
             return None
@@ -43,28 +39,16 @@ class FastMAYO(OnKernels, MAYO):
         return np.concatenate([K.add(W, times_O(X)), X], axis=1).ravel()
 
     def maps_to(self, pk: Any, s: Codes, t: Codes, Lambda: Any = None) -> bool:
-        value = self._whipped(self._verifier(pk), s.reshape(self.params.k, -1), Lambda)
+        value = self._whipped(pk.forms, s.reshape(self.params.k, -1), Lambda)
         return value.tolist() == t.tolist()
 
-    def _whipped(self, times_P: Callable[[Codes], Codes], S: Codes, Lambda: Any) -> Codes:
-        half = times_P(S)
-        if Lambda is not None:  # E_i0 multiplies both Lambda s_i and the s_0 P_a s_i
+    def _whipped(self, P: Codes, S: Codes, Lambda: Any) -> Codes:
+        zero = np.zeros((*S.T.shape, self.params.m), S.dtype)
+        half = self._linear.add_triangle_product(zero, P, S.T, transposed=False)  # (P_a s_i)_j
+        if Lambda is not None:  # E_i0 multiplies both Lambda s_i and the s_i P_a s_0
             half[:, 0] = self.key_field.add(half[:, 0], Lambda.T[: len(half)])
         U = self._linear.product(S, half).reshape(1, len(S) ** 2, -1)
         return self._emulsified(U, self._pairs, self._shifts.reshape(1, -1))[0]
-
-    def _multiplier(self, triangles: Codes, n: int) -> Callable[[Codes], Codes]:
-        """Return the function from the rows s_i to the array of (s_i P_a)_j, by j, i and a."""
-        P, m = to_square(triangles, n), self.params.m
-        # Strips of columns leave out most of the zeros below the diagonal.
-        edges = sorted({n * i // STRIPS for i in range(STRIPS + 1)})
-        strips = [
-            (b, self._linear.multiplier(P[:b, a:b].reshape(b, -1))) for a, b in pairwise(edges)
-        ]
-        return lambda S: np.concatenate(
-            [times(S[:, :b]).reshape(len(S), -1, m).swapaxes(0, 1) for b, times in strips],
-            out=np.empty((n, len(S), m), S.dtype),
-        )
 
     def _verify(self, pk: Any, signed: list[tuple[bytes, bytes]]) -> list[bool]:
         # The k points of one signature are batch enough, and the whipped map is never written out.
@@ -105,9 +89,4 @@ class FastMAYO(OnKernels, MAYO):
     def _signer(self, sk: Any) -> tuple[Any, ...]:
         (O, P1, L), multiplier = sk.parts, self._linear.multiplier
         oil = np.hstack([O.T, np.eye(self.params.o, dtype=O.dtype)])
-        times_P1 = self._multiplier(P1, len(O))
-        return oil, times_P1, multiplier(L.reshape(len(L), -1)), multiplier(O.T)
-
-    @per_key
-    def _verifier(self, pk: Any) -> Callable[[Codes], Codes]:
-        return self._multiplier(pk.forms, self.params.n)
+        return oil, P1, multiplier(L.reshape(len(L), -1)), multiplier(O.T)

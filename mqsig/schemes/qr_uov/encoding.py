@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from math import isqrt
 from typing import Any
 
@@ -12,7 +12,7 @@ from mqsig import sage
 from mqsig.algebra.bits import packing
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.backends import arithmetic
-from mqsig.algebra.linear.triangles import fold, symmetric
+from mqsig.algebra.linear.triangles import fold, join, symmetric
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.randomness import aes_xor_counter, shake256
 from mqsig.algebra.values import ArrayValues
@@ -40,15 +40,22 @@ def sample(stream: Callable[[int], bytes], count: int, q: int) -> Codes:
     >>> sample(lambda length: bytes([1, 7, 2, 15, 3]).ljust(length), 3, 7).tolist()
     [1, 3, 2]
     """
+    return sample_rows(stream, 1, count, q)[0]
+
+
+def sample_rows(streams: Callable[[int], bytes], rows: int, count: int, q: int) -> Codes:
+    """Do `sample` for several streams. `streams(length)` joins the first bytes of each."""
     if q not in (3, 7, 31, 127):
-        return packing.sample(stream, count, q)
-    extra = count // q + 4 * isqrt(count // q) + 16
+        joined = cache(streams)
+
+        def stream(row: int, length: int) -> bytes:
+            return joined(length)[row * length : (row + 1) * length]
+
+        return np.array([packing.sample(partial(stream, row), count, q) for row in range(rows)])
+    extra = count // q + 6 * isqrt(count // q) + 16
     while True:
-        values = np.frombuffer(stream(count + extra), np.uint8) & q
-        codes, spare = values[:count], values[count:]
-        (bad,), spare = (codes == q).nonzero(), spare[spare != q]
-        if len(spare) >= len(bad):
-            codes[bad] = spare[: len(bad)]
+        octets = np.frombuffer(streams(count + extra), np.uint8).reshape(rows, -1)
+        if (codes := packing.replace_top(octets, count, q)) is not None:
             return codes
         extra *= 2
 
@@ -75,19 +82,25 @@ class QRUOVEncoding(OilEncoding):
     def seeded_codes(self, seed: bytes) -> tuple[Codes, Codes]:
         p = self.params
 
-        def stream(i: int) -> Callable[[int], bytes]:
+        def streams(first: int, length: int) -> bytes:
+            numbers = range(first, 2 * p.m, 2)
             if p.variant == "shake":
-                return hashlib.shake_128(seed + i.to_bytes(2, "big")).digest
-            return partial(aes_xor_counter, seed, iv=(i << 64).to_bytes(16, "big"))
+                states = (hashlib.shake_128(seed + i.to_bytes(2, "big")) for i in numbers)
+                return b"".join(state.digest(length) for state in states)
+            ivs = np.zeros((p.m, 2), ">u8")
+            ivs[:, 0] = numbers
+            return aes_xor_counter(seed, length, ivs.tobytes())
 
         def batch(first: int, entries: int) -> Codes:
-            each = [sample(stream(2 * k + first), entries * p.ell, p.q) for k in range(p.m)]
-            return self._interleaved(np.array(each))
+            codes = sample_rows(partial(streams, first), p.m, entries * p.ell, p.q)
+            return self._interleaved(codes)
 
         return batch(0, triangle(p.V)), batch(1, p.V * p.M).reshape(p.V, p.M, p.m, p.ell)
 
     def _interleaved(self, matrices: Codes) -> Codes:
-        return matrices.reshape(self.params.m, -1, self.params.ell).swapaxes(0, 1)
+        """The axes are the entry, the form and the coefficient. In memory, the form is fastest."""
+        m, ell = self.params.m, self.params.ell
+        return packing.transposed(matrices.reshape(m, -1)).reshape(-1, ell, m).swapaxes(1, 2)
 
     def oil_codes(self, secret: Codes) -> Codes:
         return self.ring.base.negative(self.ring.blocks(secret))
@@ -144,6 +157,10 @@ class QRUOVEncoding(OilEncoding):
 
 class QRUOVPublicKey(OilPublicKey):
     """Symmetric matrices over K. In `quadratic_map`, an entry a is the block lambda(a x^i x^j)."""
+
+    def _codes(self) -> Codes:
+        blocks = *self._scheme.encoding.seeded_codes(self._seed), *self._stored
+        return join(*(block.swapaxes(-1, -2) for block in blocks)).swapaxes(1, 2)
 
     def oil_forms(self) -> OilStructure:
         """Return the forms s P_k s over K, which are the smaller key."""

@@ -14,6 +14,7 @@ import numpy as np
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.arithmetic import solve_echelon
 from mqsig.algebra.linear.triangles import symmetric, upper_indices
+from mqsig.params.sizes import triangle
 from mqsig.schemes.hash_and_sign import OnKernels
 from mqsig.schemes.keys import per_key
 from mqsig.schemes.qr_uov.scheme import QRUOV
@@ -34,13 +35,16 @@ class FastQRUOV(OnKernels, QRUOV):
         return P3[upper_indices(p.M)], F2
 
     def inverse_on_coset(self, sk: Any, y: Codes, seed: bytes) -> Callable[[Any], Any] | None:
-        vinegar_forms, times_F2, times_O = self._signer(sk)
+        times_P1, times_P2, O, times_O = self._signer(sk)
         F, m, ell = self.key_field, self.params.m, self.params.ell
-        u = vinegar_forms(y[None])[0]
-        L = times_F2(self._hankel(y.reshape(-1, ell)).reshape(-1, ell).T)
+        # y F2 = y P2 - (y P1) S, so a key that signs once need not compute F2.
+        H = self._hankel(y.reshape(-1, ell)).reshape(-1, ell).T.copy()
+        G1, G2 = (times(H).reshape(ell, -1, m).swapaxes(0, 1) for times in (times_P1, times_P2))
+        values = self._linear.product(np.vstack([y, O]), G1.reshape(-1, m))
+        u, half = values[0], F.add(values[1:], G2.reshape(m, m))
         # Beside the echelon form of L is the matrix that brings each right-hand side along.
         system = np.eye(m, 2 * m, m, F.dtype)
-        system[:, :m] = L.reshape(ell, -1, m).T.reshape(m, m)
+        system[:, :m] = F.add(half, half).T
         reduced, pivots = self._linear.echelon(system)
         if (rank := bisect_left(pivots, m)) < m - self.encoding.delta:
             return None
@@ -60,26 +64,43 @@ class FastQRUOV(OnKernels, QRUOV):
         return preimage
 
     @per_key
-    def _signer(self, sk: Any) -> tuple[Callable[[Codes], Codes], ...]:
-        (S, P1, F2), multiplier = sk.parts, self._linear.multiplier
-        doubled = np.moveaxis(self.key_field.add(F2, F2), 3, 1).reshape(self.params.v, -1)
-        O = self.encoding.oil_codes(S)
-        return self._evaluator(P1, self.params.V), multiplier(doubled), multiplier(O.T)
+    def _signer(self, sk: Any) -> tuple[Any, ...]:
+        p, multiplier = self.params, self._linear.multiplier
+        public_seed, S = self.encoding.expand_secret(sk.seed)
+        P1, P2 = (
+            P.swapaxes(-1, -2).reshape(-1, p.m) for P in self.encoding.seeded_codes(public_seed)
+        )
+        times_P1, times_P2 = (
+            multiplier(P.take(rows, axis=0).reshape(p.v, -1))
+            for P, rows in zip((P1, P2), self._rows, strict=True)
+        )
+        O = self.encoding.oil_codes(S).T.copy()
+        return times_P1, times_P2, O, multiplier(O)
+
+    @cached_property
+    def _rows(self) -> tuple[Codes, Codes]:
+        """Where P1 and P2 store the coefficient c of their entry (i, j), by i, c and j."""
+        p = self.params
+        P1 = symmetric(np.arange(triangle(p.V) * p.ell).reshape(-1, p.ell), p.V)
+        P2 = np.arange(p.v * p.M).reshape(p.V, p.M, p.ell)
+        return P1.swapaxes(1, 2).ravel(), P2.swapaxes(1, 2).ravel()
+
+    @cached_property
+    def _places(self) -> Codes:
+        """Where the monomials are among the s_i s_j, followed by their doubles."""
+        N, ell = self.params.N, self.params.ell
+        i, j = upper_indices(N)
+        return (((i != j) * N * N + i * N + j)[:, None] * ell + np.arange(ell)).ravel()
 
     @per_key
     def public_map(self, pk: Any) -> Callable[[Codes], Codes]:
-        return self._evaluator(pk.forms, self.params.N)
-
-    def _evaluator(self, forms: Codes, N: int) -> Callable[[Codes], Codes]:
-        (i, j), ell, multiplier = upper_indices(N), self.params.ell, self._linear.multiplier
-        weighted = self.key_field.add(forms, forms)
-        weighted[i == j] = forms[i == j]
-        times_forms = multiplier(weighted.swapaxes(1, 2).reshape(-1, self.params.m))
-        places = ((i * N + j)[:, None] * ell + np.arange(ell)).ravel()
+        N, ell, multiplier = self.params.N, self.params.ell, self._linear.multiplier
+        times_forms = multiplier(pk.forms.swapaxes(1, 2).reshape(-1, self.params.m))
+        places, F = self._places, self.key_field
 
         def monomials(s: Codes) -> Codes:
             H = self._hankel(s).reshape(N, ell, ell).swapaxes(0, 1).reshape(ell, -1)
-            return multiplier(H)(s).take(places)
+            return multiplier(H)(np.concatenate([s, F.add(s, s)])).take(places)
 
         return lambda X: times_forms(np.array([monomials(x.reshape(N, ell)) for x in X]))
 

@@ -44,7 +44,7 @@ class FastSNOVA(OnKernels, SNOVA):
 
     @per_key
     def _signer(self, sk: Any) -> tuple[Callable[[Codes], Codes], ...]:
-        (T, F11, F12, F21), mixing = sk.parts, sk.public_key.mixing
+        (T, F11, F12, F21), mixing = sk.parts, self.encoding.mixing(sk.seed)
         times, ring, E = self._linear.multiplier, self.encoding.ring, mixing.E
         # The oil stands left of F21 and right of F12. Its power of S goes into the key.
         sides = np.stack([F21.transpose(1, 2, 0), F12.transpose(0, 2, 1)], axis=1)

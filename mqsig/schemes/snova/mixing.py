@@ -75,6 +75,18 @@ class Ring:
         blocks = self._times_powers(X.reshape(-1, ell)).reshape(*X.shape[:-1], -1, ell, ell)
         return blocks.swapaxes(-2, -3).reshape(*X.shape[:-1], ell, -1)
 
+    def singular(self, M: Codes) -> Codes:
+        """Return which of many small matrices are singular, by elimination without division."""
+        each = np.arange(len(M))
+        for size in range(M.shape[1] - 1, 0, -1):
+            rest, chosen = M.copy(), M[:, :, 0].argmax(axis=1)
+            pivot, rest[each, chosen] = M[each, chosen].repeat(size, axis=0), M[:, 0]
+            rest = rest[:, 1:].reshape(len(pivot), -1)
+            scaled = self.linear.add_scaled(np.zeros_like(rest), pivot[:, 0], rest)
+            cleared = self.linear.add_scaled(scaled, self.field.negative(rest[:, 0]), pivot)
+            M = cleared[:, 1:].reshape(-1, size, size)
+        return M.ravel() == 0
+
     def all_forms(self, P: Codes) -> Codes:
         """Return the batch of the S^a P_k S^b, with k slowest and b fastest."""
         right = self.multiples(P.transpose(2, 0, 1))  # k, row, b, column
@@ -108,11 +120,14 @@ class Mixing:
     def _repaired(self, matrices: Codes) -> Codes:
         """If r = ell, add S, then 2S and so on to a matrix for as long as it is singular."""
         ring, p, matrices = self._ring, self._ring.params, matrices.copy()
-        for M in matrices.reshape(-1, p.r, p.r) if p.r == p.ell else ():
+        if p.r != p.ell:
+            return matrices
+        each = matrices.reshape(-1, p.r, p.r)
+        for i in ring.singular(each).nonzero()[0]:
             for c in range(1, min(p.q, MOST_REPAIRS + 1)):
-                if len(ring.linear.echelon(M)[1]) == p.r:
+                each[i] = ring.linear.add_scaled(each[i], ring.field.array([c]), ring.S)
+                if len(ring.linear.echelon(each[i])[1]) == p.r:
                     break
-                M[:] = ring.linear.add_scaled(M, ring.field.array([c]), ring.S)
         return matrices
 
     @cached_property
@@ -137,16 +152,15 @@ class Mixing:
         p, linear = self._ring.params, self._ring.linear
 
         def outer(x: Codes, Y: Codes) -> Codes:  # term by term
-            rows = np.repeat(Y.reshape(len(Y), -1), p.ell, axis=0)
-            return linear.add_scaled(np.zeros_like(rows), x.ravel(), rows).reshape(len(Y), -1)
+            rows = np.repeat(Y.reshape(p.o * p.N, -1), p.ell, axis=0)
+            return linear.add_scaled(np.zeros_like(rows), x.ravel(), rows).reshape(p.o, p.N, -1)
 
-        E = np.zeros((p.m1, p.ell, p.ell, p.r, p.r, p.o, p.r, p.ell), self.A.dtype)
-        for i in range(p.o):
-            left, right = outer(self.Q1[i], self.A[i]), outer(self.Q2[i], self.B[i])
-            for k in np.unique(self.k[i]):
-                total = linear.product(left[self.k[i] == k].T, right[self.k[i] == k])
-                axes = total.reshape(p.ell, p.r, p.r, p.ell, p.r, p.ell)  # a, x, c, b, d, y
-                E[k, :, :, :, :, i] = axes.transpose(0, 3, 2, 4, 1, 5)
+        left, right = outer(self.Q1, self.A), outer(self.Q2, self.B)
+        totals = np.zeros((p.m1, p.o, left.shape[2], right.shape[2]), self.A.dtype)
+        for i, j in np.ndindex(p.o, min(p.m1, p.N)):  # every m1-th term has the same k
+            totals[self.k[i, j], i] = linear.product(left[i, j :: p.m1].T, right[i, j :: p.m1])
+        axes = totals.reshape(p.m1, p.o, p.ell, p.r, p.r, p.ell, p.r, p.ell)  # k i a x c b d y
+        E = axes.transpose(0, 2, 5, 4, 6, 1, 3, 7)
         return E.reshape(*E.shape[:5], p.m)
 
     def is_onto(self) -> bool:
