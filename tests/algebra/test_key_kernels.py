@@ -51,6 +51,12 @@ def test_transposed(shape, either_way):
     assert np.array_equal(result, octets(*shape).T)
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, object])
+def test_permuted(dtype):
+    codes = octets(2, 3, 5, 6).astype(dtype)[..., ::2]
+    assert np.array_equal(packing.permuted(codes, 2, 0, 1), codes.transpose(2, 0, 1, 3))
+
+
 @pytest.mark.parametrize("top", [3, 7, 127])
 def test_the_top_value_is_replaced_from_the_rest_of_its_row(top, either_way):
     rows, expected = octets(4, 600), []

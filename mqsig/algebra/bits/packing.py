@@ -104,6 +104,17 @@ def transposed(codes: Codes) -> Codes:
     return codes.T.copy()
 
 
+def permuted(codes: Codes, *axes: int) -> Codes:
+    """Return a contiguous copy with all axes but the last in this order.
+
+    The last axis moves as one item, since numpy is slow to copy along a short one.
+    """
+    if codes.dtype == object:
+        return codes.transpose(*axes, -1).copy()
+    items = np.ascontiguousarray(codes).view(f"V{codes.shape[-1] * codes.itemsize}")
+    return items.transpose(*axes, -1).copy().view(codes.dtype)
+
+
 def replace_top(octets: Codes, count: int, top: int) -> Codes | None:
     """Return the low bits of the first `count` bytes of each row, for a mask `top` = 2^b - 1.
 

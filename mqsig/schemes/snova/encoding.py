@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from mqsig import sage
-from mqsig.algebra.bits.packing import pack, sample, unpack
+from mqsig.algebra.bits.packing import pack, permuted, sample, unpack
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.triangles import fold
 from mqsig.algebra.quadratic import QuadraticMap
@@ -118,8 +118,8 @@ class SNOVAEncoding:
 
     def _from_blocks(self, codes: Codes, rows: int, columns: int) -> Codes:
         ell = self.params.ell
-        blocks = codes.reshape(-1, rows, columns, ell, ell).transpose(1, 3, 2, 4, 0)
-        return blocks.reshape(rows * ell, columns * ell, -1)
+        blocks = permuted(codes.reshape(-1, rows, columns, ell, ell), 1, 3, 0, 2)
+        return blocks.reshape(rows * ell, -1, columns * ell).swapaxes(1, 2)
 
 
 def _indexed_shake(seed: bytes, length: int) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mqsig.algebra.bits.packing import sample
+from mqsig.algebra.bits.packing import permuted, sample
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.fields.moduli import finite_field
 from mqsig.algebra.linear.backends import arithmetic
@@ -72,8 +72,8 @@ class Ring:
     def multiples(self, X: Codes) -> Codes:
         """Return X, S X, ... along a new last but one axis. S acts on the last, by blocks."""
         ell = self.params.ell
-        blocks = self._times_powers(X.reshape(-1, ell)).reshape(*X.shape[:-1], -1, ell, ell)
-        return blocks.swapaxes(-2, -3).reshape(*X.shape[:-1], ell, -1)
+        blocks = self._times_powers(X.reshape(-1, ell)).reshape(-1, X.shape[-1] // ell, ell, ell)
+        return permuted(blocks, 0, 2, 1).reshape(*X.shape[:-1], ell, -1)
 
     def singular(self, M: Codes) -> Codes:
         """Return which of many small matrices are singular, by elimination without division."""
@@ -160,7 +160,7 @@ class Mixing:
         for i, j in np.ndindex(p.o, min(p.m1, p.N)):  # every m1-th term has the same k
             totals[self.k[i, j], i] = linear.product(left[i, j :: p.m1].T, right[i, j :: p.m1])
         axes = totals.reshape(p.m1, p.o, p.ell, p.r, p.r, p.ell, p.r, p.ell)  # k i a x c b d y
-        E = axes.transpose(0, 2, 5, 4, 6, 1, 3, 7)
+        E = permuted(axes, 0, 2, 5, 4, 6, 1, 3)
         return E.reshape(*E.shape[:5], p.m)
 
     def is_onto(self) -> bool:
