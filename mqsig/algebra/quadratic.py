@@ -9,12 +9,13 @@ import numpy as np
 
 from mqsig import sage
 from mqsig.algebra import deferred, polynomials
+from mqsig.algebra.bits.layout import join
 from mqsig.algebra.fields.finite import Codes, FiniteField
 from mqsig.algebra.fields.moduli import finite_field
 from mqsig.algebra.fields.univariate import embedding, univariate_forms
 from mqsig.algebra.linear.arithmetic import Arithmetic, Evaluator
 from mqsig.algebra.linear.backends import arithmetic
-from mqsig.algebra.linear.triangles import fold, join, to_square, upper_indices
+from mqsig.algebra.linear.triangles import fold, to_square, upper_indices
 from mqsig.algebra.polynomials import Monomial, Polynomial
 from mqsig.algebra.symmetric.randomness import choose_rng, random_codes
 from mqsig.display.facts import facts_html, html_sum

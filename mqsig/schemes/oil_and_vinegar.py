@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from mqsig import sage
+from mqsig.algebra.bits.layout import join
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.fields.lifting import Lifting
 from mqsig.algebra.fields.moduli import finite_field
-from mqsig.algebra.linear.triangles import join, upper_indices
+from mqsig.algebra.linear.triangles import upper_indices
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.values import ArrayValues, frozen
 from mqsig.params.record import OilShape, stated_oil

@@ -5,18 +5,15 @@ import pytest
 from Crypto.Cipher import AES
 
 from mqsig._native import bitfields, drbg
-from mqsig.algebra.bits import packing
-from mqsig.algebra.linear import triangles
-from mqsig.algebra.linear.triangles import join
+from mqsig.algebra.bits import layout, packing
+from mqsig.algebra.bits.layout import join
 from mqsig.algebra.symmetric import randomness
 
 
 @pytest.fixture(params=[True, False], ids=["native", "numpy"])
 def either_way(request, monkeypatch):
-    for module in packing, randomness:
+    for module in layout, packing, randomness:
         monkeypatch.setattr(module, "core_is_built", lambda: request.param)
-    if not request.param:
-        monkeypatch.setattr(triangles, "_native_join", lambda: None)
 
 
 def octets(*shape):
@@ -46,7 +43,7 @@ def test_chunks_are_the_digits_of_one_integer(bits, either_way):
 
 @pytest.mark.parametrize("shape", [(0, 3), (5, 40), (40, 15), (16, 16), (17, 31), (54, 200)])
 def test_transposed(shape, either_way):
-    result = packing.transposed(octets(*shape))
+    result = layout.transposed(octets(*shape))
     assert result.flags.c_contiguous
     assert np.array_equal(result, octets(*shape).T)
 
@@ -54,7 +51,7 @@ def test_transposed(shape, either_way):
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16, object])
 def test_permuted(dtype):
     codes = octets(2, 3, 5, 6).astype(dtype)[..., ::2]
-    assert np.array_equal(packing.permuted(codes, 2, 0, 1), codes.transpose(2, 0, 1, 3))
+    assert np.array_equal(layout.permuted(codes, 2, 0, 1), codes.transpose(2, 0, 1, 3))
 
 
 @pytest.mark.parametrize("top", [3, 7, 127])

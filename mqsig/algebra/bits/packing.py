@@ -1,23 +1,17 @@
 """Field codes to bytes and back: fixed-width values, low bit first, in one bit stream."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import gcd, prod
 from typing import Any
 
 import numpy as np
 
 from mqsig.algebra.bits.integer_bits import from_bits, octets_of
+from mqsig.algebra.bits.layout import native_bitfields
 from mqsig.algebra.fields.finite import Codes, code_dtype
 from mqsig.algebra.linear.backends import core_is_built
 from mqsig.params.sizes import element_bits, packed_bytes
-
-
-@cache
-def _kernels() -> Any:
-    from mqsig._native import bitfields
-
-    return bitfields
 
 
 def pack(codes: Codes, bits: int) -> bytes:
@@ -46,7 +40,7 @@ def chunks(data: bytes | memoryview, bits: int) -> Codes:
     if bits < 8 and core_is_built():
         if 8 * len(data) % bits:  # the kernel refuses bits that are left over
             octets = np.frombuffer(bytes(data) + bytes(-len(data) % bits), np.uint8)
-        rows = _kernels().unpack_rows(octets[None], 8 * len(octets) // bits, 2**bits, False)
+        rows = native_bitfields().unpack_rows(octets[None], 8 * len(octets) // bits, 2**bits, False)
         return rows[0, :count]
     if 8 < bits <= 16:  # the values at one offset within a byte are evenly spaced
         period = 8 // gcd(bits, 8)
@@ -94,27 +88,6 @@ def _layout(shapes: tuple[tuple[int, ...], ...], bits: int) -> tuple[int, list[A
     return end, parts
 
 
-def transposed(codes: Codes) -> Codes:
-    """Return a matrix's transpose, stored row by row.
-
-    A key that stores its forms one after another needs this, since the kernels interleave them.
-    """
-    if codes.dtype == np.uint8 and core_is_built():
-        return _kernels().transpose(codes)
-    return codes.T.copy()
-
-
-def permuted(codes: Codes, *axes: int) -> Codes:
-    """Return a contiguous copy with all axes but the last in this order.
-
-    The last axis moves as one item, since numpy is slow to copy along a short one.
-    """
-    if codes.dtype == object:
-        return codes.transpose(*axes, -1).copy()
-    items = np.ascontiguousarray(codes).view(f"V{codes.shape[-1] * codes.itemsize}")
-    return items.transpose(*axes, -1).copy().view(codes.dtype)
-
-
 def replace_top(octets: Codes, count: int, top: int) -> Codes | None:
     """Return the low bits of the first `count` bytes of each row, for a mask `top` = 2^b - 1.
 
@@ -122,7 +95,7 @@ def replace_top(octets: Codes, count: int, top: int) -> Codes | None:
     the result is None.
     """
     if core_is_built():
-        return _kernels().replace_top(octets, count, top)
+        return native_bitfields().replace_top(octets, count, top)
     codes = octets[:, :count] & top
     for row, rest in zip(codes, octets[:, count:] & top, strict=True):
         (bad,), spare = (row == top).nonzero(), rest[rest != top]

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from mqsig.algebra.bits.layout import join
 from mqsig.algebra.bits.packing import pack, sample, unpack
 from mqsig.algebra.fields.finite import Codes
-from mqsig.algebra.linear.triangles import join
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.randomness import shake256
 from mqsig.algebra.values import ArrayValues

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mqsig.algebra.bits.bitfields import bitfields
+from mqsig.algebra.bits.layout import join
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.fields.moduli import finite_field
-from mqsig.algebra.linear.triangles import join
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.keccak import Keccak, Octets
 from mqsig.algebra.symmetric.randomness import Rng

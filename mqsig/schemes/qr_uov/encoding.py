@@ -10,9 +10,10 @@ import numpy as np
 
 from mqsig import sage
 from mqsig.algebra.bits import packing
+from mqsig.algebra.bits.layout import join, transposed
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.backends import arithmetic
-from mqsig.algebra.linear.triangles import fold, join, symmetric
+from mqsig.algebra.linear.triangles import fold, symmetric
 from mqsig.algebra.quadratic import QuadraticMap
 from mqsig.algebra.symmetric.randomness import aes_xor_counter, shake256
 from mqsig.algebra.values import ArrayValues
@@ -100,7 +101,7 @@ class QRUOVEncoding(OilEncoding):
     def _interleaved(self, matrices: Codes) -> Codes:
         """The axes are the entry, the form and the coefficient. In memory, the form is fastest."""
         m, ell = self.params.m, self.params.ell
-        return packing.transposed(matrices.reshape(m, -1)).reshape(-1, ell, m).swapaxes(1, 2)
+        return transposed(matrices.reshape(m, -1)).reshape(-1, ell, m).swapaxes(1, 2)
 
     def oil_codes(self, secret: Codes) -> Codes:
         return self.ring.base.negative(self.ring.blocks(secret))

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from mqsig import sage
-from mqsig.algebra.bits.packing import pack, permuted, sample, unpack
+from mqsig.algebra.bits.layout import permuted
+from mqsig.algebra.bits.packing import pack, sample, unpack
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.linear.triangles import fold
 from mqsig.algebra.quadratic import QuadraticMap

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mqsig.algebra.bits.packing import permuted, sample
+from mqsig.algebra.bits.layout import permuted
+from mqsig.algebra.bits.packing import sample
 from mqsig.algebra.fields.finite import Codes
 from mqsig.algebra.fields.moduli import finite_field
 from mqsig.algebra.linear.backends import arithmetic
