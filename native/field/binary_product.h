@@ -23,8 +23,9 @@ INLINE void binary_block(const mq_field *f, const mq_product *u, size_t first, c
                          const size_t vectors, const mq_kind kind)
 {
     const uint8_t *a = u->a + first * u->a_stride, *row = u->tile;
-    u8s sum[2][BINARY_VECTORS] = {0};
-    for (size_t k = 0; k < u->rows; k++, row += binary_stride(u->cols))
+    const size_t stride = u->tile_stride ? u->tile_stride : binary_stride(u->cols);
+    u8s sum[4][BINARY_VECTORS] = {0};
+    for (size_t k = 0; k < u->rows; k++, row += stride)
         for (size_t i = 0; i < height; i++) {
             const factor by = factor_of(f, a[i * u->a_stride + k], kind);
             for (size_t j = 0; j < vectors; j++)
@@ -41,7 +42,10 @@ INLINE void binary_block(const mq_field *f, const mq_product *u, size_t first, c
 INLINE void binary_rows(const mq_field *f, const mq_product u, const size_t vectors,
                         const mq_kind kind)
 {
-    for (size_t i = 0; i + 2 <= u.count; i += 2)
+    size_t i = 0;
+    for (; VECTOR == 64 && vectors <= 2 && i + 4 <= u.count; i += 4)
+        binary_block(f, &u, i, 4, vectors, kind);
+    for (; i + 2 <= u.count; i += 2)
         binary_block(f, &u, i, 2, vectors, kind);
     if (u.count % 2)
         binary_block(f, &u, u.count - 1, 1, vectors, kind);

@@ -89,16 +89,24 @@ mq_vector *mq_scratch(void)
 
 int mq_in_range(const mq_field *f, const void *x, size_t length)
 {
-    /* No early exit, and a flag as narrow as the codes, so that both loops vectorise. */
+    /* No early exit, and a flag as narrow as the codes, so that the loops vectorise. */
     if (f->width == 2) {
         uint16_t bad = 0, top = (uint16_t)(f->q - 1);
         for (size_t i = 0; i < length; i++)
             bad |= ((const uint16_t *)x)[i] > top;
         return !bad;
     }
-    uint8_t bad = 0, top = (uint8_t)(f->q - 1);
-    if (f->q < 256)
-        for (size_t i = 0; i < length; i++)
-            bad |= ((const uint8_t *)x)[i] > top;
-    return !bad;
+    if (f->q == 256)
+        return 1;
+    /* Whole keys come this way, so several vectors are under way at once. */
+    const uint8_t *codes = x;
+    uint8_t most[2 * MQ_BYTES] = {0}, largest = 0;
+    for (; length >= sizeof most; length -= sizeof most, codes += sizeof most)
+        for (size_t j = 0; j < sizeof most; j++)
+            most[j] = codes[j] > most[j] ? codes[j] : most[j];
+    for (size_t j = 0; j < sizeof most; j++)
+        largest = most[j] > largest ? most[j] : largest;
+    for (size_t j = 0; j < length; j++)
+        largest = codes[j] > largest ? codes[j] : largest;
+    return largest < f->q;
 }

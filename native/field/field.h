@@ -27,7 +27,9 @@ typedef enum { MQ_BOOLEAN, MQ_BINARY4, MQ_BINARY8, MQ_PRIME8, MQ_PRIME16, MQ_KIN
 typedef struct mq_field mq_field;
 
 /* c += a * tile, where a is count x rows and c is count x cols. These strides count bytes. Modulo
- * an odd prime there may be a map, which can repeat: row i of a then adds to row map[i] of c. */
+ * an odd prime there may be a map, which can repeat: row i of a then adds to row map[i] of c.
+ * Over GF(4) to GF(256), a `tile_stride` other than 0 means that the tile was not packed: it is a
+ * matrix of any height with that stride, after which MQ_BYTES more can be read. */
 typedef struct {
     uint8_t *c;
     const uint8_t *a;
@@ -35,6 +37,7 @@ typedef struct {
     const void *tile;
     size_t rows, cols;
     const uint32_t *map;
+    size_t tile_stride;
 } mq_product;
 
 /* Elements packed into lanes, as lanes.h describes. */

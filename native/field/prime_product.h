@@ -132,7 +132,7 @@ KERNEL void prime8_multiply(const mq_field *f, const mq_product *given)
         && u.rows % 4 == 0) {
         /* Most updates have this shape. Constants leave no work in finding their addresses. */
         const mq_product usual = {u.c,    u.a,         MQ_BYTES, MQ_BYTES, u.count,
-                                  u.tile, u.rows & -4, MQ_BYTES, u.map};
+                                  u.tile, u.rows & -4, MQ_BYTES, u.map,    0};
         done = prime8_rows(&m, &usual, 0, HEIGHT);
     }
     prime8_rows(&m, &u, prime8_rows(&m, &u, prime8_rows(&m, &u, done, HEIGHT), 2), 1);

@@ -59,7 +59,7 @@ static void subtract_by_product(const mq_lanes *f, const mq_update *u)
     /* Whole words of factors are read sooner. The tile is zero under those that are not meant. */
     const mq_product product = {
         u->out->bytes, u->factors + u->first * f->bits / 8, MQ_BYTES, u->stride, u->count,
-        tile,          mq_round_up(rows, 4 / base->width),  cols,     u->map};
+        tile,          mq_round_up(rows, 4 / base->width),  cols,     u->map,    0};
     base->kernels->multiply(base, &product);
 }
 

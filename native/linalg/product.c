@@ -60,7 +60,8 @@ mq_status mq_multiply(void *c, size_t ldc, const void *a, size_t lda, size_t cou
                                       tile,
                                       height,
                                       width,
-                                      NULL};
+                                      NULL,
+                                      0};
                 f->kernels->multiply(f, &u);
                 tile += tile_size(f->kernels, height, width);
                 if (mq_interrupted(poll, band * height * width))

@@ -278,7 +278,7 @@ def test_a_level_that_the_processor_lacks_is_refused(monkeypatch):
 @pytest.mark.parametrize("transposed", [False, True])
 def test_triangle_products_equal_sages(q, transposed, cpu):
     field, rng = finite_field(q), np.random.default_rng(q)
-    for v, count, m in (1, 1, 1), (7, 3, 33), (9, 5, 2):
+    for v, count, m in (1, 1, 1), (7, 3, 33), (9, 5, 2), (12, 11, 78), (4, 6, 260), (270, 1, 1):
         C, U, B = (
             field.array(rng.integers(q, size=shape))
             for shape in [(v, count, m), (triangle(v), m), (v, count)]
