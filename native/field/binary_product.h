@@ -43,7 +43,8 @@ INLINE void binary_rows(const mq_field *f, const mq_product u, const size_t vect
                         const mq_kind kind)
 {
     size_t i = 0;
-    for (; VECTOR == 64 && vectors <= 2 && i + 4 <= u.count; i += 4)
+    /* Only the widest level has the registers for four rows. */
+    for (; VECTOR == 64 && i + 4 <= u.count; i += 4)
         binary_block(f, &u, i, 4, vectors, kind);
     for (; i + 2 <= u.count; i += 2)
         binary_block(f, &u, i, 2, vectors, kind);

@@ -10,7 +10,8 @@ mq_status mq_triangle_multiply(const mq_field *f, void *c, const void *upper, si
                                const void *bt, size_t count, int transposed, mq_poll *poll)
 {
     void *column = calloc(v * m + MQ_BYTES, f->width);
-    const int plain = f->p == 2 && f->q > 2 && m <= f->kernels->tile_cols;
+    const int plain = f->p == 2 && f->q > 2;
+    const size_t step = f->kernels->tile_cols;
     mq_status status = column ? MQ_OK : MQ_NO_MEMORY;
     for (size_t i = 0; i < v && m && count && status == MQ_OK; i++) {
         /* Row i of the product needs only the entries from `first` on, `length` of them. */
@@ -20,9 +21,12 @@ mq_status mq_triangle_multiply(const mq_field *f, void *c, const void *upper, si
         const void *entries = transposed ? column : mq_at(f, upper, place(v, i, i) * m);
         /* These kernels read a matrix where it lies, unless that is at the end of its array. */
         if (plain && (transposed || (length - 1) * length / 2 * m >= MQ_BYTES)) {
-            const mq_product u = {mq_at(f, c, i * count * m), mq_at(f, bt, first), m, v, count,
-                                  entries, length, m, NULL, m};
-            f->kernels->multiply(f, &u);
+            for (size_t j = 0; j < m; j += step) {
+                const mq_product u = {
+                    mq_at(f, c, i * count * m + j), mq_at(f, bt, first), m,    v, count,
+                    mq_at(f, entries, j), length,   mq_min(step, m - j), NULL, m};
+                f->kernels->multiply(f, &u);
+            }
             status = mq_interrupted(poll, count * length * m) ? MQ_INTERRUPTED : MQ_OK;
             continue;
         }
