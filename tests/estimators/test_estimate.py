@@ -126,9 +126,9 @@ FAMILIES = [
     (problems.MQProblem, "q n m"),
     (problems.MinRankProblem, "q rows cols k r"),
     (uov.UOVParameters, "q n m"),
-    (luov.LUOVParameters, "r m v"),
-    (bac_uov.BACUOVParameters, "q V O ell r"),
-    (vox.VOXParameters, "q o v c t"),
+    pytest.param(luov.LUOVParameters, "r m v", marks=pytest.mark.slow),
+    pytest.param(bac_uov.BACUOVParameters, "q V O ell r", marks=pytest.mark.slow),
+    pytest.param(vox.VOXParameters, "q o v c t", marks=pytest.mark.slow),
     (mqdss.MQDSSParameters, "q n rounds"),
     (hfev.HFEvParameters, "n D delta v iterations"),
 ]

@@ -174,7 +174,7 @@ def test_the_set_that_fell_to_divided_powers_is_not_offered():
 
 SEARCHED = [name for name, x in (catalogue.built_in() | PROBLEMS).items() if x.search]
 NEVER_SECURE = "mqq", "hfev", "dualmode"
-SLOWEST = "luov", "bac-uov", "mayo", "qr-uov", "vox", "uov"
+SLOWEST = "luov", "bac-uov", "mayo", "qr-uov", "vox", "uov", "snova"
 
 
 @pytest.mark.slow

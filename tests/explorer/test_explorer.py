@@ -35,7 +35,7 @@ def test_it_gives_sizes_attempts_standing_and_the_gap_to_level_and_margin():
 
 
 def test_the_margin_leaves_attacks_on_the_hash_alone():
-    short = Setting(family="uov", parameters={"q": 2, "n": 400, "m": 150}, margin=5)
+    short = Setting(family="uov", parameters={"q": 2, "n": 160, "m": 64}, margin=5)
     text = words(costs(short))
     assert re.search(r"cheapest attack is collision.*With a margin of 5, (?!collision)", text)
 

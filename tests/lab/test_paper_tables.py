@@ -194,6 +194,7 @@ def test_minus_and_plus_change_the_number_of_equations():
         measurements.degree(toy, seed=1, minus=6)
 
 
+@pytest.mark.slow
 def test_an_imported_file_brings_its_scheme_and_is_part_of_the_experiment(
     tmp_path, capsys, monkeypatch
 ):

@@ -247,6 +247,7 @@ def test_the_committed_table_follows_from_its_trials_and_they_repeat(name):
         assert measure(Trial.of(0, cell, record["repetition"]))["degree"] == record["degree"]
 
 
+@pytest.mark.slow
 def test_a_folder_of_hfev_degrees_from_before_the_odd_fields_goes_on(tmp_path):
     keys = experiment_keys("hfev-degrees", "quick")
     binary = Experiment(**keys | {"grid": {"n": 16, "D": 3, "delta": 0, "v": 0}})

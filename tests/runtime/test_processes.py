@@ -43,6 +43,7 @@ with ThreadPoolExecutor() as threads:
 """
 
 
+@pytest.mark.slow
 def test_a_pool_returns_results_to_a_parent_without_sage_and_a_thread_is_told_to_use_one():
     result = subprocess.run([sys.executable, "-c", POOL], capture_output=True, text=True)
     *results, refusal = result.stdout.splitlines() or [""]

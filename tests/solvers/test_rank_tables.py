@@ -84,6 +84,7 @@ def test_a_boolean_matrix_takes_a_bit_for_each_entry():
     assert found == found.predicted == [1, 30, 405, 3160, 14820]
 
 
+@pytest.mark.slow
 def test_both_are_measurements(tmp_path):
     grid = {"q": [31], "n": [4], "m": [4], "degree": [3]}
     random = lab.run(lab.Experiment(measure="macaulay-ranks", grid=grid), tmp_path / "a", jobs=1)
