@@ -125,6 +125,8 @@ class _Walk:
         progress: Callable[[int], None] | None,
     ) -> None:
         self.family, self.space, self.model = family, space, model
+        self.bounded = cache(lambda max_memory: replace(model, max_memory=max_memory))
+        """One model for each bound, since caches are slow to compare equal ones."""
         self.level, self.bits = goals
         """What the attacks on hashes and seeds must cost, and what the others must."""
         self.has_hashes = False
@@ -269,13 +271,13 @@ class _Walk:
         """
 
         def cost(max_memory: float | None) -> tuple[float, float]:
-            row = cost_of(attack, replace(self.model, max_memory=max_memory), {})
+            row = cost_of(attack, self.bounded(max_memory), {})
             return (inf, 0) if row.reason else (row.log2_time or 0, row.log2_memory or 0)
 
         bits, bound = self.bits if attack.algebraic else self.level, self.model.max_memory
         if not whole:
             spare = None if bound is None else bound + SPARE_MEMORY
-            return is_found_below(attack, replace(self.model, max_memory=spare), bits)
+            return is_found_below(attack, self.bounded(spare), bits)
         time, memory = cost(None)
         if bound is None:
             return time < bits
