@@ -165,6 +165,14 @@ os.register_at_fork(after_in_child=_holds.clear)  # a child has no timer, and it
 
 
 def _tick(number: int, frame: FrameType | None) -> None:
+    try:
+        _stop_if_overdue(frame)
+    except SystemError as error:
+        # Compiled code looked for signals with an exception on its way up. Let that one go on.
+        raise error.__cause__ or error from None
+
+
+def _stop_if_overdue(frame: FrameType | None) -> None:
     """Stop the running code if it is past a limit, unless it must not be cut short."""
     if not _holds:
         return

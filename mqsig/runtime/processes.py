@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import importlib
 import os
 import pickle
@@ -149,6 +150,7 @@ def _answer(function: Callable[[], Any], answer: IO[bytes], tie: Callable[[], ob
     try:
         os.setsid()
         tie()
+        gc.freeze()  # a collection would copy every page of the parent's objects, for seconds
         if interfaces := sys.modules.get("sage.interfaces.quit"):
             interfaces.invalidate_all()  # their pipes are the parent's
         answer.write(pickle.dumps(function()))

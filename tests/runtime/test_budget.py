@@ -65,6 +65,15 @@ def test_ticks_on_the_way_into_and_out_of_the_block_do_nothing():
     assert ticked == {"__enter__", "__exit__"}
 
 
+def test_a_tick_keeps_an_exception_that_is_on_its_way_up(monkeypatch):
+    def with_an_exception_set(frame):  # what Python makes of any call in that state
+        raise SystemError("returned a result with an exception set") from KeyError("first")
+
+    monkeypatch.setattr(limits, "_stop_if_overdue", with_an_exception_set)
+    with pytest.raises(KeyError, match="first"):
+        limits._tick(signal.SIGVTALRM, None)
+
+
 @pytest.mark.parametrize("checks", [False, True])
 def test_cleaning_up_is_not_cut_short(checks):
     budget, cleaned = Budget(0.01), []
