@@ -40,6 +40,7 @@ def test_products_traces_and_substitution(n):
 
 
 @pytest.mark.parametrize("n", DEGREES)
+@pytest.mark.slow
 def test_roots(n):
     E = binary_field(n)
     X = sage.PolynomialRing(E.sage, "X").gen()

@@ -60,6 +60,7 @@ KEY_RECOVERIES = ["kipnis-shamir", "reconciliation", "intersection", "wedge"]
 
 
 @pytest.mark.parametrize("attack", VICTIMS)
+@pytest.mark.slow
 def test_ten_keys_fall_from_their_public_files(attack, tmp_path):
     names = VICTIMS[attack]
     for seed, name in zip(range(max(10, len(names))), cycle(names)):
@@ -213,6 +214,7 @@ def test_a_misspelt_or_foreign_option_is_an_error(capsys):
     assert "takes no --guess" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_kipnis_shamir_experiment_gives_its_stored_results_again(tmp_path, monkeypatch):
     monkeypatch.setattr(experiment, "GRID", {3: [0, 1]})
     assert main(["reproduce", "kipnis-shamir", "--jobs", "1", "--out", str(tmp_path)]) == 0

@@ -212,6 +212,7 @@ def test_attacks_that_share_an_option_share_its_help(capsys):
     assert text.count("guess this many unknowns") == text.count("in each field of its ring") == 1
 
 
+@pytest.mark.slow
 def test_pipes(run):
     command = [sys.executable, "-m", "mqsig"]
     subprocess.run([*command, "verify", "k.pk", "-", "s"], input=b"message", check=True)

@@ -24,6 +24,7 @@ def strings():
                     yield f"{name}:{node.lineno}", str(node.value)
 
 
+@pytest.mark.slow
 def test_no_message_of_the_library_names_a_flag():
     flag = re.compile(r"(?<![-\w])--(?!jp-)[a-z]| --$")  # --jp- starts a variable of CSS
     command = re.compile("`mqsig [^`]*`")  # a whole one can be typed by a user of Python too

@@ -114,6 +114,7 @@ def test_pins_reach_inner_systems_and_an_impossible_one_is_a_reason():
     assert result["pxl"].reason == "no parameters are admissible with k=99"
 
 
+@pytest.mark.slow
 def test_the_price_of_memory_moves_the_optimum():
     free, dear = (estimate("uov-Is", memory_access=x) for x in ("free", "sqrt"))
     for name in "fxl", "collision":
@@ -126,9 +127,9 @@ FAMILIES = [
     (problems.MQProblem, "q n m"),
     (problems.MinRankProblem, "q rows cols k r"),
     (uov.UOVParameters, "q n m"),
-    pytest.param(luov.LUOVParameters, "r m v", marks=pytest.mark.slow),
-    pytest.param(bac_uov.BACUOVParameters, "q V O ell r", marks=pytest.mark.slow),
-    pytest.param(vox.VOXParameters, "q o v c t", marks=pytest.mark.slow),
+    (luov.LUOVParameters, "r m v"),
+    (bac_uov.BACUOVParameters, "q V O ell r"),
+    (vox.VOXParameters, "q o v c t"),
     (mqdss.MQDSSParameters, "q n rounds"),
     (hfev.HFEvParameters, "n D delta v iterations"),
 ]
@@ -144,6 +145,7 @@ MODELS = st.builds(
 @pytest.mark.parametrize(("family", "keys"), FAMILIES)
 @settings(max_examples=25)
 @given(data=st.data(), model=MODELS)
+@pytest.mark.slow
 def test_any_toy_set_has_rows_that_their_own_parameters_give_again(family, keys, data, model):
     fields = st.sampled_from([3, 2, 16, 31, 2**61 - 1])
     values = {key: data.draw(fields if key == "q" else st.integers(1, 7)) for key in keys.split()}

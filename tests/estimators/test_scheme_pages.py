@@ -75,6 +75,7 @@ def cells(family):
 
 
 @pytest.mark.parametrize("family", ["mayo", "qr-uov", "snova", "rainbow"])
+@pytest.mark.slow
 def test_the_pages_figures_are_ours_and_agree_with_the_published_ones(family):
     table, wrong = list(cells(family)), []
     assert sum(bool(published) for *_, published in table) >= 18

@@ -65,6 +65,7 @@ def test_level_1_under_a_memory_bound_is_about_the_size_of_round_3():
     assert 119 <= best.params.n <= 122
 
 
+@pytest.mark.slow
 def test_objectives_and_limits():
     family = "luov:r=7/16/47,m=5..20"
     results = {x: search(family, 50, minimise=x) for x in ("public-key", "signature", "sum")}
@@ -134,6 +135,7 @@ def test_exports_keep_every_key_of_format_1():
         assert old[rows][0].keys() <= new[rows][0].keys()
 
 
+@pytest.mark.slow
 def test_the_command(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(shlex.split("search uov:q=16/256 --bits 40 --json --plot front.png")) == 0
@@ -181,6 +183,7 @@ def test_the_command(capsys, tmp_path, monkeypatch):
         ("vox:t=16 --level 1", "cannot sign"),
     ],
 )
+@pytest.mark.slow
 def test_the_command_refuses_in_one_line(capsys, arguments, words):
     assert main(["search", *shlex.split(arguments)]) == 2
     out, err = capsys.readouterr()

@@ -146,6 +146,7 @@ def test_interleaving_takes_turns_and_returns_the_mean_of_each(monkeypatch):
     assert "".join(order) == "ab" * (len(order) // 2)
 
 
+@pytest.mark.slow
 def test_reproduce_speed_writes_the_papers_figures_beside_ours(tmp_path, monkeypatch):
     monkeypatch.setattr(speed, "SECONDS", 0.001)
     assert main(["reproduce", "speed", "--quick", "--out", str(tmp_path)]) == 0

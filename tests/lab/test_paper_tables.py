@@ -220,6 +220,7 @@ def test_an_imported_file_brings_its_scheme_and_is_part_of_the_experiment(
         assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_example_gives_a_table_and_a_figure_for_a_report(tmp_path):
     example = ROOT / "experiments/hfe-minus/experiment.toml"
     assert len(example.read_text().splitlines()) <= 25

@@ -34,6 +34,7 @@ def table(name):
 
 
 @pytest.mark.parametrize("name", KNOWN)
+@pytest.mark.slow
 def test_only_the_known_figures_differ(name):
     count, known = KNOWN[name]
     rows = table(name).rows
@@ -46,6 +47,7 @@ def test_only_the_known_figures_differ(name):
     assert any(row["quantity"].startswith("best attack today") for row in rows)
 
 
+@pytest.mark.slow
 def test_the_three_attacks_on_every_row_of_bac_uovs_tables():
     levels = [row for row in table("bac-uov-parameters").rows if "level" in row["quantity"]]
     for ours, theirs in zip(levels, published("bac-uov levels"), strict=True):

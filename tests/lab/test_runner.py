@@ -83,6 +83,7 @@ def test_a_killed_run_resumes_and_a_second_run_is_refused(tmp_path, undisturbed,
     assert len(started(tmp_path)) == 13  # only the trial under way ran twice
 
 
+@pytest.mark.slow
 def test_a_worker_ends_with_its_runner_on_a_system_other_than_linux(tmp_path):
     (tmp_path / "elsewhere.py").write_text(
         "import sys, types\n"
@@ -196,6 +197,7 @@ def test_finished_solvers_count_where_the_system_does_not_tell_their_time(monkey
     assert lab.run(grid).trials[0]["outcome"] == "time-limit"
 
 
+@pytest.mark.slow
 def test_each_failure_is_recorded_as_itself_and_the_rest_go_on():
     def misbehave(how, seed):
         if how == "sleep":
@@ -352,6 +354,7 @@ def test_an_attack_in_a_worker_is_the_attack_here():
     assert len(results.trials) == 4
 
 
+@pytest.mark.slow
 def test_a_scheme_that_a_notebook_registers_reaches_the_workers():
     script = """
 import dataclasses, mqsig

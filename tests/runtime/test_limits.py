@@ -121,7 +121,8 @@ def test_an_attacks_command_has_one_limit_for_reading_and_attacking(tmp_path, mo
     assert "time limit of 100 s" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("q", [PRIME, pytest.param(3**12, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("q", [PRIME, 3**12])
+@pytest.mark.slow
 def test_operations_that_run_in_a_child_give_the_same_answers(q, monkeypatch):
     pk = lone_public_key(f"uov:q={q},n=4,m=2")
     problem = MinRank.random(q, rows=3, cols=3, k=2, r=1, seed=1)

@@ -59,6 +59,7 @@ def test_a_limit_says_the_degree():
         solve(HARD, memory=0.01)
 
 
+@pytest.mark.slow
 def test_the_command_shows_steps_on_a_terminal_until_ctrl_c(tmp_path):
     export_system(HARD, "msolve", tmp_path / "hard.ms")
     ours, theirs = pty.openpty()

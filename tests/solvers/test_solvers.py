@@ -133,6 +133,7 @@ def test_reported_faults_on_the_other_solvers(other):
     test_reported_faults_of_other_tools(other)
 
 
+@pytest.mark.slow
 def test_degenerate_systems(solver):
     x, y = variables(7, "x, y")
     assert found([0 * x + 3], solver=solver) == found([x, x + 1], solver=solver) == []
