@@ -20,7 +20,6 @@ from mqsig.params.families.qr_uov import TRINOMIALS
 class QuotientRing(Lifting):
     """K, with the basis 1, x, ..., x^(ell-1), and the linear form lambda from K to F.
 
-    >>> from mqsig import sage
     >>> ring = QuotientRing(31, 3)
     >>> ring.field.sage.modulus()
     x^3 + 30*x + 30
